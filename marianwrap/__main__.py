@@ -1,0 +1,3 @@
+from marianwrap.cli.main import main
+
+main()

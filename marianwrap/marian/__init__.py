@@ -1,0 +1,1 @@
+"""The only code that starts Marian or knows its flags."""

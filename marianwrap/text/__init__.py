@@ -1,0 +1,1 @@
+"""Words, sentences, masks and subwords."""

@@ -1,0 +1,1 @@
+"""Corpus preparation, augmentation and adaptation."""

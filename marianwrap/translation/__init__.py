@@ -1,0 +1,1 @@
+"""The path from a segment to its translation."""

@@ -1,0 +1,36 @@
+"""What comes back for each segment."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+Origin = Literal["memory", "substituted", "repaired", "model", "copied", "failed"]
+
+
+@dataclass(frozen=True)
+class MatchUsed:
+    """The best memory match, whether or not its target was taken."""
+
+    score: float
+    source: str
+    target: str
+
+
+@dataclass(frozen=True)
+class TermUse:
+    source: str
+    target: str
+    used: bool
+
+
+@dataclass
+class Translation:
+    source: str
+    target: str
+    origin: Origin
+    match: MatchUsed | None = None
+    terms: list[TermUse] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The line that `--details` writes."""
+        return asdict(self)
