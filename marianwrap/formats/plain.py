@@ -1,0 +1,52 @@
+"""Text files of one segment a line."""
+
+import sys
+from collections.abc import Iterator
+from itertools import zip_longest
+from pathlib import Path
+from typing import IO
+
+from marianwrap.errors import InputError
+from marianwrap.formats.files import MAX_LINE, open_bytes
+from marianwrap.formats.units import Unit
+
+
+def read_lines(path: Path | None) -> Iterator[str]:
+    """The lines of a UTF-8 file or of standard input, lazily. Only LF or CRLF ends a line."""
+    for line in read_ended_lines(path):
+        yield line.removesuffix("\n").removesuffix("\r")
+
+
+def read_ended_lines(path: Path | None) -> Iterator[str]:
+    """As `read_lines`, with each line's ending."""
+    if path is None:
+        yield from _decode(sys.stdin.buffer, "standard input")
+    else:
+        with open_bytes(path) as file:
+            yield from _decode(file, path)
+
+
+def _decode(file: IO[bytes], name: Path | str) -> Iterator[str]:
+    number = 0
+    while line := file.readline(MAX_LINE + 1):
+        number += 1
+        if len(line) > MAX_LINE:
+            raise InputError(f"{name}, line {number}: is longer than {MAX_LINE:,} bytes; split it")
+        try:
+            yield line.decode("utf-8-sig" if number == 1 else "utf-8")
+        except UnicodeDecodeError as error:
+            raise InputError(
+                f"{name}, line {number}: is not UTF-8 text; save the file as UTF-8"
+            ) from error
+
+
+def read_aligned(source: Path, target: Path) -> Iterator[Unit]:
+    """The units of two files that have the same number of lines."""
+    for count, (left, right) in enumerate(zip_longest(read_lines(source), read_lines(target))):
+        if left is None or right is None:
+            shorter, longer = (source, target) if left is None else (target, source)
+            raise InputError(
+                f"{shorter}: has {count:,} lines, and {longer} has more; "
+                "line-aligned files need the same number"
+            )
+        yield Unit(left, right)
