@@ -1,0 +1,21 @@
+"""The tokens that alignments count."""
+
+import re
+
+from marianwrap.text.words import words
+
+_SYMBOL = re.compile(r"\s*\S")
+
+
+def tokens(text: str, language: str) -> list[str]:
+    """Words, and each other character, with the space before it: joined, they are the text."""
+    result = []
+    done = 0
+    for word in words(text, language):
+        gap = text[done : word.start]
+        if gap not in ("", " "):
+            result += _SYMBOL.findall(gap)
+            done += len(gap.rstrip())
+        result.append(text[done : word.end])
+        done = word.end
+    return result + _SYMBOL.findall(text[done:].rstrip())

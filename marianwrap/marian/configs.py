@@ -1,0 +1,157 @@
+"""Marian's YAML for training and decoding."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import yaml
+
+from marianwrap.marian.devices import Devices
+from marianwrap.outputs import write_text
+
+CHECKPOINT = "model.npz"
+Combine = Literal["sum", "concat"]
+
+
+class Size(NamedTuple):
+    """A transformer's shape, and the training that suits it."""
+
+    depth: int
+    width: int
+    heads: int
+    pieces: int
+    learn_rate: float
+    warmup: int
+    updates: int
+    minutes: float | None
+
+
+SIZES = {
+    "tiny": Size(2, 128, 4, 3000, 0.003, 400, 12_000, 7.0),
+    "small": Size(3, 256, 4, 8000, 0.001, 2000, 40_000, None),
+    "base": Size(6, 512, 8, 32_000, 0.0003, 16_000, 150_000, None),
+    "big": Size(6, 1024, 16, 32_000, 0.0002, 8000, 300_000, None),
+}
+
+
+class Corpus(NamedTuple):
+    """Line-aligned files of tokens, as Marian reads them."""
+
+    source: Path
+    target: Path
+    links: Path
+
+    @classmethod
+    def at(cls, stem: Path) -> "Corpus":
+        return cls(*(stem.with_name(f"{stem.name}.{part}") for part in cls._fields))
+
+
+@dataclass(frozen=True)
+class Schedule:
+    updates: int
+    learn_rate: float
+    warmup: int
+    max_length: int
+    seed: int
+    guided_alignment: bool
+    overrides: Mapping[str, Any] = field(default_factory=dict)
+
+
+def architecture(size: Size, tied: bool) -> dict[str, Any]:
+    return {
+        "type": "transformer",
+        "enc-depth": size.depth,
+        "dec-depth": size.depth,
+        "dim-emb": size.width,
+        "transformer-heads": size.heads,
+        "transformer-dim-ffn": 4 * size.width,
+        "transformer-ffn-activation": "relu",
+        "tied-embeddings-all" if tied else "tied-embeddings": True,
+    }
+
+
+def concat_factors(width: int) -> dict[str, Any]:
+    return {"factors-combine": "concat", "factors-dim-emb": width}
+
+
+def sum_factors(devices: Devices) -> dict[str, Any]:
+    # On a CPU, Marian lacks the sparse product that would train factored source embeddings.
+    return {"factors-combine": "sum", "embedding-fix-src": not devices.gpus}
+
+
+def training_config(
+    model: Mapping[str, Any],
+    schedule: Schedule,
+    devices: Devices,
+    folder: Path,
+    vocabularies: Sequence[Path],
+    corpus: Corpus,
+    validation: Corpus,
+) -> dict[str, Any]:
+    every = max(1, min(schedule.updates // 20, 5000))
+    config = {
+        **model,
+        "model": str(folder / CHECKPOINT),
+        "vocabs": [str(path) for path in vocabularies],
+        "train-sets": [str(corpus.source), str(corpus.target)],
+        "valid-sets": [str(validation.source), str(validation.target)],
+        "max-length": schedule.max_length,
+        "tempdir": str(folder),
+        "seed": schedule.seed,
+        "after": f"{schedule.updates}u",
+        "learn-rate": schedule.learn_rate,
+        "lr-warmup": schedule.warmup,
+        "lr-decay-inv-sqrt": [schedule.warmup],
+        "optimizer-params": [0.9, 0.98, 1e-9],
+        "clip-norm": 0,
+        "cost-type": "ce-mean-words",
+        "label-smoothing": 0.1,
+        "exponential-smoothing": 1e-4,
+        "sync-sgd": True,
+        "valid-metrics": ["ce-mean-words"],
+        "valid-freq": f"{every}u",
+        "save-freq": f"{every}u",
+        "disp-freq": f"{max(1, min(every // 10, 100))}u",
+        "disp-first": 1,
+        "keep-best": True,
+        "overwrite": True,
+        "early-stopping": 10,
+        **devices.options(),
+        **_batches(devices),
+    }
+    if schedule.guided_alignment:
+        config["guided-alignment"] = str(corpus.links)
+    return config | dict(schedule.overrides)
+
+
+def _batches(devices: Devices) -> dict[str, Any]:
+    if devices.gpus:
+        return {
+            "mini-batch-fit": True,
+            "workspace": -4000,  # all of the GPU's memory but this many MB
+            "mini-batch": 1000,
+            "maxi-batch": 1000,
+            "transformer-dropout": 0.1,
+        }
+    return {
+        "mini-batch-words": 500 * devices.threads,
+        "workspace": 512,
+        "mini-batch": 100,
+        "maxi-batch": 200,
+        "data-threads": 1,
+    }
+
+
+def decoder_config(weights: Sequence[str], vocabularies: Sequence[str], beam: int) -> dict[str, Any]:
+    return {
+        "relative-paths": True,
+        "models": list(weights),
+        "vocabs": list(vocabularies),
+        "beam-size": beam,
+        "normalize": 1.0,
+    }
+
+
+def write_config(path: Path, config: Mapping[str, Any]) -> None:
+    write_text(path, yaml.safe_dump(dict(config), allow_unicode=True, sort_keys=False, width=10**6))

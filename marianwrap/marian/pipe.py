@@ -1,0 +1,101 @@
+"""A resident Marian process that answers lines on a pipe."""
+
+import os
+import selectors
+import subprocess
+import tempfile
+import weakref
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from marianwrap.errors import MarianError
+from marianwrap.marian.program import Marian, Tool, failure
+
+PATIENCE = 300.0  # seconds of silence after which Marian counts as hung
+
+
+def flags(options: dict[str, Any]) -> list[str]:
+    arguments = []
+    for name, value in options.items():
+        values = [] if value is True else value if isinstance(value, list) else [value]
+        arguments += [f"--{name}", *map(str, values)]
+    return arguments
+
+
+class Pipe:
+    """Started on first use, and again after a failure. Not for several threads at once."""
+
+    def __init__(self, marian: Marian, tool: Tool, options: dict[str, Any]) -> None:
+        self._marian, self._tool, self._options = marian, tool, options
+        self._process: subprocess.Popen[bytes] | None = None
+        self._unread = b""
+        self.lines_sent = 0
+
+    def start(self) -> subprocess.Popen[bytes]:
+        if self._process is None:
+            with tempfile.NamedTemporaryFile(
+                prefix=f"marian-{self._tool}-", suffix=".log", delete=False
+            ) as log:
+                self._log = Path(log.name)
+                self._process = self._marian.start(
+                    self._tool,
+                    flags(self._options),
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=log,
+                )
+            self._stop = weakref.finalize(self, _stop, self._process, self._log)
+        return self._process
+
+    def exchange(self, lines: Sequence[str], enough: Callable[[list[str]], bool]) -> list[str]:
+        """Send lines, and read whole lines until they are `enough`."""
+        process = self.start()
+        assert process.stdin and process.stdout
+        unsent = memoryview("".join(f"{line}\n" for line in lines).encode())
+        self.lines_sent += len(lines)
+        answers: list[str] = []
+        os.set_blocking(process.stdin.fileno(), False)
+        try:
+            with selectors.DefaultSelector() as selector:
+                selector.register(process.stdout, selectors.EVENT_READ)
+                selector.register(process.stdin, selectors.EVENT_WRITE)
+                while unsent or not (answers and enough(answers)):
+                    ready = selector.select(PATIENCE)
+                    if not ready:
+                        raise self._failed(None)
+                    for key, _ in ready:
+                        if key.fileobj is process.stdin:
+                            unsent = unsent[os.write(key.fd, unsent) :]
+                            if not unsent:
+                                selector.unregister(process.stdin)
+                        elif chunk := os.read(key.fd, 1 << 16):
+                            *whole, self._unread = (self._unread + chunk).split(b"\n")
+                            answers += [line.decode(errors="replace") for line in whole]
+                        else:
+                            raise self._failed(process.wait())
+        except BrokenPipeError:
+            raise self._failed(process.wait()) from None
+        except BaseException:
+            self.close()  # answers still on their way would be taken for the next call's
+            raise
+        return answers
+
+    def _failed(self, status: int | None) -> MarianError:
+        assert self._process
+        self._stop.detach()
+        _stop(self._process, None)
+        self.close()
+        return failure(self._log, status)
+
+    def close(self) -> None:
+        if self._process is not None:
+            self._stop()
+        self._process, self._unread, self.lines_sent = None, b"", 0
+
+
+def _stop(process: subprocess.Popen[bytes], log: Path | None) -> None:
+    with process:
+        process.kill()
+    if log:
+        log.unlink(missing_ok=True)

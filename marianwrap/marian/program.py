@@ -1,0 +1,110 @@
+"""Finding Marian, and starting it."""
+
+import importlib.util
+import os
+import re
+import shutil
+import subprocess
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from marianwrap.errors import InputError, MarianError
+
+Tool = Literal["train", "decode", "score"]
+
+_EXECUTABLES = {"train": "marian", "decode": "marian-decoder", "score": "marian-scorer"}
+SOURCE_BUILD = Path(__file__).parents[2] / "third_party" / "marian" / "bin"
+
+_ADVICE = {
+    r"Curand error|CUDA (error (35|38|100|101)\b|support not)|no CUDA-capable": (
+        "Marian found no usable GPU. Pass --devices cpu, or check the driver with nvidia-smi."
+    ),
+    r"out of memory|bad_alloc": (
+        "Memory ran out. Lower Marian's `workspace` or `mini-batch-words`, or use a smaller model."
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Marian:
+    """A folder of Marian's executables, or one `pymarian` that takes the tool as an argument."""
+
+    found: str
+    folder: Path | None = None
+    launcher: tuple[str, ...] = ()
+
+    def command(self, tool: Tool) -> list[str]:
+        if self.folder is None:
+            return [*self.launcher, tool]
+        executable = self.folder / _EXECUTABLES[tool]
+        if not os.access(executable, os.X_OK):
+            raise MarianError(f"{executable}: is missing; run install_marian.sh to build it")
+        return [str(executable)]
+
+    def start(self, tool: Tool, arguments: list[str], **options: Any) -> subprocess.Popen[bytes]:
+        # In a session of its own, Ctrl-C reaches only us, and we stop Marian in good order.
+        return subprocess.Popen(
+            [*self.command(tool), *arguments], env=_environment(), start_new_session=True, **options
+        )
+
+    def version(self) -> str:
+        ran = subprocess.run(
+            [*self.command("train"), "--version"], capture_output=True, text=True, check=False
+        )
+        version = re.search(r"^v\d.*", ran.stdout + ran.stderr, re.MULTILINE)
+        if not version:
+            raise MarianError(f"{self}: does not run: {ran.stderr.strip()[-300:]}")
+        return version[0]
+
+    def __str__(self) -> str:
+        return f"{self.folder or ' '.join(self.launcher)} ({self.found})"
+
+
+def find_marian(named: str | Path | None = None) -> Marian:
+    """The Marian that the user names, else a source build, else one on PATH, else pymarian."""
+    if named := named or os.environ.get("MARIANWRAP_MARIAN"):
+        return _named(str(named))
+    if (SOURCE_BUILD / "marian").exists():
+        return Marian("source build", SOURCE_BUILD)
+    if on_path := shutil.which("marian-decoder"):
+        return Marian("on PATH", Path(on_path).absolute().parent)
+    if importlib.util.find_spec("pymarian"):
+        return Marian("pymarian", launcher=(sys.executable, "-P", "-m", "pymarian"))
+    raise MarianError(
+        "no Marian was found. Run install_marian.sh, or name a build with --marian or "
+        "MARIANWRAP_MARIAN. (pymarian has wheels only for Linux x86-64 and Python up to 3.12.)"
+    )
+
+
+def _named(name: str) -> Marian:
+    path = Path(shutil.which(name) or name).expanduser().absolute()
+    if path.is_file() and path.name.startswith("pymarian"):
+        return Marian("named", launcher=(str(path),))
+    for folder in [path.parent] if path.is_file() else [path, path / "bin", path / "build"]:
+        if any((folder / executable).is_file() for executable in _EXECUTABLES.values()):
+            return Marian("named", folder)
+    raise InputError(f"{name}: is neither pymarian nor a folder with marian and marian-decoder")
+
+
+def _environment() -> dict[str, str]:
+    # MKL takes slow code paths on AMD processors unless told that they have AVX2.
+    cpu = Path("/proc/cpuinfo")
+    described = cpu.read_text() if cpu.exists() else ""
+    amd = "AuthenticAMD" in described and " avx2 " in described
+    return ({"MKL_DEBUG_CPU_TYPE": "5"} if amd else {}) | dict(os.environ)
+
+
+def failure(log: Path, status: int | None) -> MarianError:
+    """One message for a Marian that stopped, from what it wrote to its log."""
+    text = log.read_text(encoding="utf-8", errors="replace")[-20_000:]
+    errors = re.findall(r"Error: (?!Aborted from)(.*)", text)
+    if errors:
+        cause = errors[0].strip()
+    elif status is None:
+        cause = "it gave no answer in time"
+    else:
+        cause = f"it was killed by signal {-status}" if status < 0 else f"exit status {status}"
+    advice = "".join(f" {cure}" for sign, cure in _ADVICE.items() if re.search(sign, text))
+    return MarianError(f"Marian stopped: {cause.rstrip('.')}.{advice} Its log is {log}")

@@ -1,0 +1,123 @@
+"""Running Marian's trainer, within a time budget and across interruptions."""
+
+import ctypes
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from marianwrap.marian.configs import CHECKPOINT, write_config
+from marianwrap.marian.program import Marian, failure
+from marianwrap.outputs import write_text
+
+_UPDATE = re.compile(r"Up\. (\d+) : Sen\..*?: Cost ([\d.]+).*?: ([\d.]+) words/s")
+_VALIDATION = re.compile(r"\[valid\].*? Up\. (\d+) : ce-mean-words : ([\d.]+)")
+_PR_SET_PDEATHSIG = 1
+
+
+class Update(NamedTuple):
+    number: int
+    loss: float
+    words_per_second: float
+    done: float  # share of the budget, of updates or of time, that is spent
+    seconds_left: float
+
+
+class Curve(NamedTuple):
+    """Loss by update."""
+
+    training: dict[int, float]
+    validation: dict[int, float]
+
+
+def train(
+    marian: Marian,
+    config: dict[str, Any],
+    folder: Path,
+    minutes: float | None = None,
+    on_update: Callable[[Update], None] | None = None,
+) -> Path:
+    """Train in `folder`, going on from its checkpoint if it has one. Returns the best weights."""
+    write_config(folder / "train.yml", config)
+    clock = folder / "seconds"
+    spent = float(clock.read_text()) if clock.exists() and (folder / CHECKPOINT).exists() else 0.0
+    budget = minutes * 60 if minutes else float("inf")
+    if spent < budget:
+        _run(marian, folder, int(config["after"].rstrip("u")), spent, budget, on_update)
+    losses = list(read_curve(folder).validation.values())
+    best = folder / f"{CHECKPOINT}.best-ce-mean-words.npz"
+    # While validation still improves, the updates since the last one are worth having.
+    return best if losses and losses[-1] > min(losses) and best.exists() else folder / CHECKPOINT
+
+
+def _run(
+    marian: Marian,
+    folder: Path,
+    updates: int,
+    spent: float,
+    budget: float,
+    on_update: Callable[[Update], None] | None,
+) -> None:
+    log = folder / "train.log"
+    began = time.monotonic() - spent
+    first: tuple[int, float] | None = None
+    process = marian.start(
+        "train",
+        ["--config", str(folder / "train.yml")],
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        preexec_fn=_die_with_parent(),
+    )
+    assert process.stdout
+    deadline = threading.Timer(min(budget - spent, threading.TIMEOUT_MAX), process.terminate)
+    with process, log.open("ab", buffering=0) as written:
+        try:
+            for line in process.stdout:
+                written.write(line)
+                elapsed = time.monotonic() - began
+                if b"Saving model" in line:
+                    write_text(folder / "seconds", f"{elapsed:.1f}")
+                if not (found := _UPDATE.search(line.decode(errors="replace"))):
+                    continue
+                number = int(found[1])
+                if first is None:
+                    first = number, elapsed
+                    deadline.start()  # only now does SIGTERM leave a checkpoint
+                left = budget - elapsed
+                if number > first[0]:
+                    left = min(left, (updates - number) * (elapsed - first[1]) / (number - first[0]))
+                if on_update:
+                    done = min(1.0, max(number / updates, elapsed / budget))
+                    on_update(Update(number, float(found[2]), float(found[3]), done, max(left, 0)))
+        except BaseException:
+            process.terminate()  # Marian saves a checkpoint, then exits
+            written.write(process.stdout.read())
+            write_text(folder / "seconds", f"{time.monotonic() - began:.1f}")
+            raise
+        finally:
+            deadline.cancel()
+    out_of_time = process.returncode == 128 + signal.SIGTERM and time.monotonic() - began >= budget
+    if process.returncode and not out_of_time:
+        raise failure(log, process.returncode)
+
+
+def _die_with_parent() -> Callable[[], Any] | None:
+    """Even after `kill -9`, no trainer may go on writing a folder that a rerun will use."""
+    if sys.platform != "linux":
+        return None
+    prctl = ctypes.CDLL(None).prctl
+    return lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
+def read_curve(folder: Path) -> Curve:
+    log = (folder / "train.log").read_text(encoding="utf-8", errors="replace")
+    return Curve(
+        {int(found[1]): float(found[2]) for found in _UPDATE.finditer(log)},
+        {int(found[1]): float(found[2]) for found in _VALIDATION.finditer(log)},
+    )

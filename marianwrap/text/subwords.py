@@ -1,0 +1,76 @@
+"""SentencePiece models."""
+
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import sentencepiece
+
+from marianwrap.errors import InputError, StorageError
+from marianwrap.outputs import replacing
+from marianwrap.text.masking import mask_char
+
+MASKS = 16  # codes in one sentence that a model learns to carry; more are split up
+_SAMPLE = 2_000_000
+
+
+class Pieces(NamedTuple):
+    pieces: list[str]
+    offsets: list[tuple[int, int]]  # in characters; a piece takes in the space before it
+
+
+class Subwords:
+    def __init__(self, path: Path) -> None:
+        try:
+            self._model = sentencepiece.SentencePieceProcessor(model_proto=path.read_bytes())
+        except (RuntimeError, ValueError) as error:
+            raise StorageError(f"{path}: is not a SentencePiece model") from error
+
+    def vocabulary(self) -> list[str]:
+        return list(self._model.id_to_piece(list(range(len(self._model)))))
+
+    def encode(self, text: str) -> list[str]:
+        return list(self._model.encode(text, out_type=str))
+
+    def locate(self, text: str) -> Pieces:
+        encoded = self._model.encode_as_offset_mapping(text)
+        return Pieces(encoded["pieces"], encoded["offsets"])
+
+    def decode(self, pieces: Sequence[str]) -> str:
+        # A joint vocabulary has pieces that this model lacks, and those keep their ▁.
+        return str(self._model.decode_pieces(list(pieces)) or "").replace("▁", " ").strip(" ")
+
+    def knows(self, char: str) -> bool:
+        number = self._model.piece_to_id(char)
+        return not self._model.is_unknown(number)
+
+
+def train_subwords(texts: Iterable[str], path: Path, size: int, seed: int, threads: int) -> None:
+    """No normalisation, and byte fallback: every text comes back from its pieces unchanged."""
+    model = io.BytesIO()
+    sentencepiece.set_random_generator_seed(seed)
+    try:
+        sentencepiece.SentencePieceTrainer.train(
+            sentence_iterator=iter(texts),
+            model_writer=model,
+            vocab_size=size,
+            hard_vocab_limit=False,
+            normalization_rule_name="identity",
+            remove_extra_whitespaces=False,
+            byte_fallback=True,
+            character_coverage=0.9999,
+            split_digits=True,
+            user_defined_symbols=[mask_char(index) for index in range(MASKS)],
+            eos_id=0,  # where Marian expects them
+            unk_id=1,
+            bos_id=-1,
+            input_sentence_size=_SAMPLE,
+            num_threads=threads,
+            minloglevel=2,
+        )
+    except (RuntimeError, ValueError) as error:
+        cause = str(error).rpartition("] ")[2]
+        raise InputError(f"cannot learn {size} subwords from the corpus: {cause}") from error
+    with replacing(path) as scratch:
+        scratch.write_bytes(model.getvalue())
