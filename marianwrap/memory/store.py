@@ -1,0 +1,243 @@
+"""Units in the database: adding, removing and reading them, and which target wins."""
+
+import hashlib
+import time
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from itertools import groupby, islice
+from operator import itemgetter
+from sqlite3 import Connection, DatabaseError
+from typing import NamedTuple
+from zlib import crc32
+
+from marianwrap.errors import InputError
+from marianwrap.formats.files import MAX_SEGMENT
+from marianwrap.formats.units import Unit
+
+_BATCH = 10_000
+
+
+class Stored(NamedTuple):
+    """One unit of a source."""
+
+    target: str
+    context: str
+    date: float
+    times: int
+
+
+class Source(NamedTuple):
+    """A source text with its units, in the order in which they were added."""
+
+    text: str
+    units: list[Stored]
+
+    def target(self, context: str) -> str:
+        """The winner: the same context, then the newest, the most frequent and the last added."""
+        if len(self.units) == 1:
+            return self.units[0].target
+        return _ranked([u for u in self.units if u.context == context] or self.units)[-1].target
+
+    def exported(self) -> Iterator[Unit]:
+        """Each target once for each context. Winners come last, so that they win again."""
+        for context in dict.fromkeys(unit.context for unit in _ranked(self.units)):
+            ranked = _ranked([unit for unit in self.units if unit.context == context])
+            last = {unit.target: place for place, unit in enumerate(ranked)}
+            for unit in map(ranked.__getitem__, sorted(last.values())):
+                yield Unit(self.text, unit.target, context, int(unit.date))
+
+
+def _ranked(units: list[Stored]) -> list[Stored]:
+    times: Counter[str] = Counter()
+    for unit in units:
+        times[unit.target] += unit.times
+    return sorted(units, key=lambda unit: (unit.date, times[unit.target]))
+
+
+def _checksum(text: str) -> int:
+    return crc32(text.encode(errors="surrogatepass")) - 2**31
+
+
+def _digest(target: str, context: str) -> int:
+    data = f"{len(context)} {context}{target}".encode()
+    return int.from_bytes(hashlib.blake2b(data, digest_size=8).digest(), "little", signed=True)
+
+
+def _among(numbers: Iterable[int]) -> str:
+    return f"IN ({','.join(map(str, numbers))})"
+
+
+def _verify(intact: bool) -> None:
+    # SQLite notices damage to its own structure, but not to the text that it holds.
+    if not intact:
+        raise DatabaseError("a stored text fails its checksum")
+
+
+def revision(connection: Connection) -> int:
+    """A number that grows with every change."""
+    return int(connection.execute("SELECT revision FROM memory").fetchone()[0])
+
+
+def mark_changed(connection: Connection) -> None:
+    connection.execute("UPDATE memory SET revision = revision + 1")
+
+
+def source_ids(connection: Connection, texts: Iterable[str]) -> dict[str, int]:
+    """The id of each of `texts` that is stored, and of any source with the same checksum."""
+    among = _among(map(_checksum, texts))
+    return dict(connection.execute(f"SELECT text, id FROM sources WHERE checksum {among}"))
+
+
+def last_source_id(connection: Connection) -> int:
+    """Ids are never used again, so a search that overlaps a removal cannot mistake a source."""
+    row = connection.execute("SELECT seq FROM sqlite_sequence WHERE name = 'sources'").fetchone()
+    return int(row[0]) if row else 0
+
+
+def source_texts(connection: Connection, first: int, last: int) -> dict[int, str]:
+    query = "SELECT id, text FROM sources WHERE id BETWEEN ? AND ?"
+    return dict(connection.execute(query, (first, last)))
+
+
+def sources(connection: Connection, ids: Iterable[int]) -> dict[int, Source]:
+    """The sources with these ids, in order of id."""
+    rows = connection.execute(
+        "SELECT s.id, u.id, s.text, s.checksum, u.digest, u.target, u.context, u.date, u.count "
+        f"FROM sources s JOIN units u ON u.source = s.id WHERE s.id {_among(ids)}"
+    )
+    found = {}
+    for number, group in groupby(sorted(rows), itemgetter(0)):
+        units = []
+        for _, _, text, checksum, digest, target, context, date, times in group:
+            _verify(_checksum(text) == checksum and _digest(target, context) == digest)
+            units.append(Stored(target, context, date, times))
+        found[number] = Source(text, units)
+    return found
+
+
+def repeated_sources(connection: Connection) -> list[tuple[int, int]]:
+    """The id of each source that has several units, with their number."""
+    query = "SELECT source, count(*) FROM units GROUP BY source HAVING count(*) > 1"
+    return connection.execute(query).fetchall()
+
+
+def origin_with_digest(connection: Connection, digest: bytes) -> str | None:
+    row = connection.execute("SELECT name FROM origins WHERE digest = ?", (digest,)).fetchone()
+    return row[0] if row else None
+
+
+def next_date(connection: Connection) -> float:
+    """The date for undated units: now, and after every earlier addition whatever the clock says."""
+    connection.execute("UPDATE memory SET last_added = max(last_added + 0.001, ?)", (time.time(),))
+    return float(connection.execute("SELECT last_added FROM memory").fetchone()[0])
+
+
+def insert(
+    connection: Connection,
+    units: Iterable[Unit],
+    origin: str,
+    digest: bytes | None,
+    date: float,
+    skipped: Counter[str],
+) -> tuple[int, int]:
+    """Store one reading of `origin`, whose bytes have `digest` if it is a file.
+
+    Returns how many units were read, and how many of them were new.
+    """
+    connection.execute(
+        "INSERT INTO origins (name, digest, readings) VALUES (?, ?, 1) "
+        "ON CONFLICT (name) DO UPDATE SET digest = excluded.digest, readings = readings + 1",
+        (origin, digest),
+    )
+    origin_id, reading = connection.execute(
+        "SELECT id, readings FROM origins WHERE name = ?", (origin,)
+    ).fetchone()
+    # What an edited file still holds keeps its date, or it would undo later corrections.
+    # A unit that comes back after an absence, or that a caller passes again, is news.
+    unchanged_since = reading - 1 if digest else reading
+    upsert = f"""
+        INSERT INTO units (source, target, context, digest, date, origin, count, reading)
+        VALUES (?1, ?2, ?3, ?4, coalesce(?5, {date!r}), {origin_id}, 1, {reading})
+        ON CONFLICT (source, origin, digest) DO UPDATE SET
+            count = CASE WHEN reading = {reading} THEN count + 1 ELSE 1 END,
+            date = CASE WHEN ?5 IS NULL AND reading >= {unchanged_since} THEN date
+                        ELSE max(date, excluded.date) END,
+            reading = {reading}"""
+    last_unit = "SELECT coalesce(max(id), 0) FROM units"
+    before = connection.execute(last_unit).fetchone()[0]
+    read = 0
+    usable = _usable(units, origin, skipped)
+    while batch := list(islice(usable, _BATCH)):
+        read += len(batch)
+        try:
+            ids = _store_sources(connection, dict.fromkeys(unit.source for unit in batch))
+            rows = [
+                (ids[u.source], u.target, u.context, _digest(u.target, u.context), u.date)
+                for u in batch
+            ]
+        except UnicodeEncodeError as error:
+            raise InputError(f"{origin}: {error.object[:60]!r} is not valid Unicode") from error
+        connection.executemany(upsert, rows)
+    return read, connection.execute(last_unit).fetchone()[0] - before
+
+
+def _usable(units: Iterable[Unit], origin: str, skipped: Counter[str]) -> Iterator[Unit]:
+    for number, unit in enumerate(units, 1):
+        if not isinstance(unit, Unit):
+            raise InputError(f"{origin}: expected Unit(source, target), and got {unit!r:.60}")
+        if len(unit.source) > MAX_SEGMENT or len(unit.target) > MAX_SEGMENT:
+            raise InputError(
+                f"{origin}, unit {number}: is longer than {MAX_SEGMENT:,} characters; split it"
+            )
+        if unit.source.strip() and unit.target.strip():
+            yield unit
+        else:
+            skipped["empty source or target"] += 1
+
+
+def _store_sources(connection: Connection, texts: Collection[str]) -> dict[str, int]:
+    ids = source_ids(connection, texts)
+    new = (text for text in texts if text not in ids)
+    rows = [
+        (text, number, _checksum(text))
+        for number, text in enumerate(new, last_source_id(connection) + 1)
+    ]
+    connection.executemany("INSERT INTO sources (text, id, checksum) VALUES (?, ?, ?)", rows)
+    ids.update(row[:2] for row in rows)
+    return ids
+
+
+def origins(connection: Connection) -> dict[str, int]:
+    """Each origin with its number of units."""
+    counts = dict(connection.execute("SELECT origin, count(*) FROM units GROUP BY origin"))
+    named = connection.execute("SELECT id, name FROM origins ORDER BY id")
+    return {name: counts[number] for number, name in named if number in counts}
+
+
+def delete(
+    connection: Connection, origin_names: Collection[str], texts: Collection[str]
+) -> tuple[int, list[int]]:
+    """Delete the units that have one of these origins and one of these sources.
+
+    Either may be empty, and then allows any. Returns the number of units deleted, and the ids
+    of the sources that went with them.
+    """
+    conditions = []
+    if origin_names:
+        known = connection.execute("SELECT id, name FROM origins")
+        conditions.append(f"origin {_among(n for n, name in known if name in origin_names)}")
+    if texts:
+        ids = source_ids(connection, texts)
+        conditions.append(f"source {_among(ids[text] for text in texts if text in ids)}")
+    where = " AND ".join(conditions)
+    doomed = connection.execute(f"SELECT source, origin FROM units WHERE {where}").fetchall()
+    connection.execute("PRAGMA secure_delete = ON")
+    connection.execute(f"DELETE FROM units WHERE {where}")
+    # Without its digest, a file is read again when it is next added.
+    touched = _among({origin for _, origin in doomed})
+    connection.execute(f"UPDATE origins SET digest = NULL WHERE id {touched}")
+    orphan = (
+        "DELETE FROM sources WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM units WHERE source = ?1)"
+    )
+    gone = [n for n in sorted({n for n, _ in doomed}) if connection.execute(orphan, (n,)).rowcount]
+    return len(doomed), gone
