@@ -1,4 +1,4 @@
-"""Opens plain and compressed input files, and holds the limits on what is read."""
+"""Opens plain and compressed files, and holds the limits on what is read."""
 
 import bz2
 import gzip
@@ -6,12 +6,14 @@ import io
 import lzma
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TextIO
 
 from marianwrap.errors import InputError
+from marianwrap.outputs import replacing
+from marianwrap.text.languages import Pair
 
 MAX_SEGMENT = 100_000  # characters in a source or a target
 MAX_LINE = 1_000_000  # bytes in a line of a text file
@@ -19,15 +21,18 @@ MAX_DOCUMENT = 256 * 2**20  # bytes in a file that has to be held whole
 MAX_EXPANSION = 500  # bytes unpacked for each byte of an archive...
 FREE_EXPANSION = 16 * 2**20  # ...beyond these
 
-_OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
+XLIFF = (".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff", ".txlf")
+XML = (*XLIFF, ".tmx", ".tbx", ".xml")
+
+_OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _ARCHIVES = (".zip", ".mqxlz")
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 
 
-def format_suffix(path: Path) -> str:
+def format_suffix(path: Path, writing: bool = False) -> str:
     """The suffix that names the format: `.tmx` for `a.TMX`, `a.tmx.gz` or a zip of `a.tmx`."""
     suffix = path.suffix.lower()
-    if suffix in _ARCHIVES:
+    if suffix in _ARCHIVES and not writing:
         with _explained(path), zipfile.ZipFile(path) as archive:
             return Path(_member(archive, path).filename).suffix.lower()
     return Path(path.stem).suffix.lower() if suffix in _OPENERS else suffix
@@ -112,3 +117,16 @@ def read_whole(path: Path) -> bytes:
     if len(data) > MAX_DOCUMENT:
         raise InputError(f"{path}: is larger than {MAX_DOCUMENT >> 20} MB; split it")
     return data
+
+
+@contextmanager
+def create_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+    """A text file that appears whole or not at all, compressed if its suffix says so."""
+    opener = _OPENERS.get(path.suffix.lower(), open)
+    with replacing(path) as scratch, opener(scratch, "wt", encoding=encoding, newline="") as file:
+        yield file
+
+
+def missing_pair(path: Path, pair: Pair, languages: Iterable[str]) -> InputError:
+    listed = ", ".join(sorted(set(languages) - {""})[:60]) or "not stated"
+    return InputError(f"{path}: has nothing for {pair}; its languages are {listed}")

@@ -20,24 +20,26 @@ def read_lines(path: Path | None) -> Iterator[str]:
 def read_ended_lines(path: Path | None) -> Iterator[str]:
     """As `read_lines`, with each line's ending."""
     if path is None:
-        yield from _decode(sys.stdin.buffer, "standard input")
+        yield from decode_lines(sys.stdin.buffer, "standard input")
     else:
         with open_bytes(path) as file:
-            yield from _decode(file, path)
+            yield from decode_lines(file, path)
 
 
-def _decode(file: IO[bytes], name: Path | str) -> Iterator[str]:
+def decode_lines(file: IO[bytes], name: Path | str, encoding: str = "utf-8") -> Iterator[str]:
     number = 0
     while line := file.readline(MAX_LINE + 1):
         number += 1
         if len(line) > MAX_LINE:
             raise InputError(f"{name}, line {number}: is longer than {MAX_LINE:,} bytes; split it")
         try:
-            yield line.decode("utf-8-sig" if number == 1 else "utf-8")
-        except UnicodeDecodeError as error:
+            text = line.decode(encoding)
+        except UnicodeError as error:
             raise InputError(
-                f"{name}, line {number}: is not UTF-8 text; save the file as UTF-8"
+                f"{name}, line {number}: is not {encoding.upper()} text; "
+                f"save the file as {encoding.upper()}"
             ) from error
+        yield text.removeprefix("\ufeff") if number == 1 else text
 
 
 def read_aligned(source: Path, target: Path) -> Iterator[Unit]:

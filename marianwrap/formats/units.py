@@ -8,6 +8,8 @@ class Unit(NamedTuple):
     target: str
     context: str = ""
     date: int | None = None  # Unix seconds, when the file says
+    uses: int = 1  # how often this translation was seen
+    origin: str = ""  # the file that it first came from, when an export says
 
 
 class Entry(NamedTuple):

@@ -1,6 +1,8 @@
 """Language codes and pairs."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from marianwrap.errors import InputError
@@ -30,3 +32,46 @@ def parse_pair(pair: str | Pair) -> Pair:
     if not found:
         raise InputError(f"{pair!r} is not a language pair; write it like en-fr or en-fr-CA")
     return Pair(found[1].replace("_", "-"), found[2].replace("_", "-"))
+
+
+# The script that a region implies, and the region that a bare code suggests.
+_SCRIPTS = {"zh-cn": "hans", "zh-sg": "hans", "zh-tw": "hant", "zh-hk": "hant", "zh-mo": "hant"}
+_HOMES = {"en": "us", "zh": "cn", "sv": "se", "ar": "sa", "ko": "kr"}
+
+
+@lru_cache(maxsize=1024)
+def _parts(code: str) -> tuple[str, str, str]:
+    base, *subtags = re.split(r"[-_]", code.strip().lower())
+    script = next((tag for tag in subtags if len(tag) == 4), "")
+    region = next((tag for tag in subtags if len(tag) in (2, 3) and tag != "xx"), "")
+    return base, script or _SCRIPTS.get(f"{base}-{region}", ""), region
+
+
+def language_distance(wanted: str, offered: str) -> int | None:
+    """0 for the same code, more for another region, None for another language or script."""
+    base, script, region = _parts(wanted)
+    other_base, other_script, other_region = _parts(offered)
+    if base != other_base or (script and other_script and script != other_script):
+        return None
+    if region == other_region:
+        return 0 if script == other_script else 1
+    if not other_region:
+        return 2
+    return 3 if other_region == _HOMES.get(base, base) else 4
+
+
+def choose_languages(pair: Pair, offered: Sequence[str]) -> tuple[int, int] | None:
+    """The places in `offered` of the codes that serve best as source and as target."""
+    chosen: list[int] = []
+    for wanted, other in (pair, pair[::-1]):
+        ranked = []
+        for place, code in enumerate(offered):
+            distance, rival = language_distance(wanted, code), language_distance(other, code)
+            # Between two varieties of one language, a code serves the side that it is closer to.
+            if distance is not None and (rival is None or distance <= rival):
+                ranked.append((distance, place))
+        ranked = [rank for rank in ranked if rank[1] not in chosen]
+        if not ranked:
+            return None
+        chosen.append(min(ranked)[1])
+    return chosen[0], chosen[1]

@@ -1,0 +1,56 @@
+"""Turns a concept's terms in two languages, each with its status, into glossary entries."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from marianwrap.formats.units import Entry
+
+MAX_TERM = 1000  # characters
+MAX_SYNONYMS = 200
+
+_BANNED = re.compile(
+    r"deprecated|superseded|forbidden|obsolete|rejected|banned|prohibited"
+    r"|not\W?recommended|do\W?not\W?use"
+)
+_DOUBTFUL = re.compile(r"(?:not\W?|un)approved|draft|proposed|pending|^no$|^false$")
+_PREFERRED = re.compile(r"preferred|standardized|recommended|approved")
+_INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]")
+
+
+class Term(NamedTuple):
+    text: str
+    status: str = ""  # as the file words it, in lower case
+
+
+def tidy(term: str) -> str:
+    """A term in composed form, on one line, without invisible characters."""
+    term = unicodedata.normalize("NFC", _INVISIBLE.sub("", term))
+    return re.sub(r"[^\S\xa0\u202f\u3000]+", " ", term).strip()
+
+
+def concept_entries(
+    sources: Sequence[Term], targets: Sequence[Term], skipped: Counter[str]
+) -> Iterator[Entry]:
+    """An entry for each source term. A deprecated one gets an entry too, as texts still use it."""
+    if not sources or not targets:
+        skipped["no target term" if sources else "no source term"] += 1
+        return
+    if max(len(sources), len(targets)) > MAX_SYNONYMS:
+        skipped[f"over {MAX_SYNONYMS} synonyms"] += 1
+        return
+    if any(len(term.text) > MAX_TERM for term in (*sources, *targets)):
+        skipped[f"a term of over {MAX_TERM:,} characters"] += 1
+        return
+    allowed = sorted((term for term in targets if not _BANNED.search(term.status)), key=_rank)
+    accepted = tuple(dict.fromkeys(term.text for term in allowed))
+    forbidden = tuple(dict.fromkeys(term.text for term in targets if term.text not in accepted))
+    soft = bool(allowed) and all(_DOUBTFUL.search(term.status) for term in allowed)
+    for source in dict.fromkeys(term.text for term in sources):
+        yield Entry(source, accepted, forbidden, soft)
+
+
+def _rank(term: Term) -> int:
+    return 2 if _DOUBTFUL.search(term.status) else 0 if _PREFERRED.search(term.status) else 1

@@ -1,0 +1,91 @@
+"""Glossaries in TSV, CSV, workbooks and OmegaT's text format."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TextIO
+
+from marianwrap.errors import InputError
+from marianwrap.formats.columns import Table, read_tables
+from marianwrap.formats.concepts import Term, concept_entries, tidy
+from marianwrap.formats.sheets import guard, unguard
+from marianwrap.formats.units import Entry
+from marianwrap.text.languages import Pair
+
+# These headings, after the two languages, mark a file whose cells are guarded against formulas.
+_EXPORTED = ["forbidden", "options"]
+_OPTIONS = ("soft", "do_not_translate", "case_sensitive")
+_YES = {"yes", "y", "true", "1", "x", "✓", "oui", "vrai", "ja", "wahr"}
+_NO = {"no", "n", "false", "0", "", "-", "non", "faux", "nein", "falsch"}
+_BAR = re.compile(r"(?<!\\)\|")
+
+
+def read_termsheet(path: Path, suffix: str, pair: Pair, skipped: Counter[str]) -> Iterator[Entry]:
+    for table in read_tables(path, suffix, pair, skipped, glossary=True):
+        exported = table.header[2:] == _EXPORTED
+        for number, cells in table.rows:
+            if exported:
+                cells = [unguard(cell) for cell in cells]
+            if "".join(cells).strip() and not _is_comment(cells):
+                yield from _entries(f"{path}, line {number}", table, cells, skipped)
+
+
+def _is_comment(cells: list[str]) -> bool:
+    return cells[0].startswith(("#", "```")) and not "".join(cells[1:]).strip()
+
+
+def _alternatives(cell: str) -> list[str]:
+    pieces = (tidy(piece).replace("\\|", "|") for piece in _BAR.split(cell))
+    return [piece for piece in pieces if piece] or ([tidy(cell)] if tidy(cell) else [])
+
+
+def _entries(place: str, table: Table, cells: list[str], skipped: Counter[str]) -> Iterator[Entry]:
+    sources, targets = (
+        [term for column in columns if column < len(cells) for term in _alternatives(cells[column])]
+        for columns in ([table.source, *table.more_sources], [table.target, *table.more_targets])
+    )
+    statuses = [status.strip().lower() for status in table.cell(cells, "status").split("|")]
+    if len(statuses) != len(targets):
+        # One status for the row, or one for each alternative of the other language.
+        statuses = [statuses[0] if len(statuses) == 1 else ""] * len(targets)
+    terms = [Term(*term) for term in zip(targets, statuses, strict=True)]
+
+    forbidden = table.cell(cells, "forbidden").strip()
+    if table.header[2:] != _EXPORTED and forbidden.lower() in _YES | _NO:
+        if forbidden.lower() in _YES:  # the column is a tick box for the row's own target
+            terms = [Term(target, "forbidden") for target in targets]
+    else:
+        terms += [Term(term, "forbidden") for term in _alternatives(forbidden)]
+
+    listed = re.split(r"[\s,|]+", table.cell(cells, "options").lower().replace("-", "_"))
+    options = {name: name in listed or _ticked(place, table, cells, name) for name in _OPTIONS}
+    keep = options["do_not_translate"] and not targets
+    for source in sources or [""]:
+        own = [Term(source), *terms] if keep else terms
+        for entry in concept_entries([Term(source)] if source else [], own, skipped):
+            yield Entry(*entry[:3], **options | {"soft": options["soft"] or entry.soft})
+
+
+def _ticked(place: str, table: Table, cells: list[str], role: str) -> bool:
+    value = table.cell(cells, role).strip()
+    if value.lower() not in _YES | _NO:
+        raise InputError(
+            f"{place}: {value!r} under {table.header[table.roles[role]]!r} must be yes or no"
+        )
+    return value.lower() in _YES
+
+
+def write_termsheet(file: TextIO, entries: Iterable[Entry], pair: Pair, separator: str) -> None:
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+    writer.writerow([*pair, *_EXPORTED])
+    for entry in entries:
+        cells = [_joined(terms) for terms in ([entry.source], entry.targets, entry.forbidden)]
+        options = " ".join(name for name in _OPTIONS if getattr(entry, name))
+        writer.writerow([*map(guard, cells), options])
+
+
+def _joined(terms: Iterable[str]) -> str:
+    # The space keeps a final backslash from escaping the bar after it.
+    return "|".join(tidy(term).replace("|", "\\|") + " " * term.endswith("\\") for term in terms)
