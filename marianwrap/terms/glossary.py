@@ -1,0 +1,144 @@
+"""A glossary: finds its terms in source text and their equivalents in translations."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from marianwrap.errors import InputError
+from marianwrap.formats.units import Entry
+from marianwrap.terms import verification
+from marianwrap.terms.match import TermMatch, equivalents
+from marianwrap.terms.recognition import Recogniser
+from marianwrap.terms.spelling import is_acronym
+from marianwrap.terms.unspaced import UnspacedRecogniser
+from marianwrap.text.dictionary import table
+from marianwrap.text.inflection import paradigm
+from marianwrap.text.languages import Pair, base_language, parse_pair
+from marianwrap.text.morphology import has_stemmer
+from marianwrap.text.words import is_unspaced
+
+__all__ = ["Entry", "Glossary", "TermMatch"]
+
+_log = logging.getLogger(__name__)
+
+MOST_FORMS = 12
+
+_Path = str | PathLike[str]
+
+
+class Glossary:
+    """Terms for one language pair. It never changes, and threads may share it."""
+
+    def __init__(self, entries: Iterable[Entry], pair: str | Pair) -> None:
+        self.pair = parse_pair(pair)
+        self.entries = merge(entries)
+        if not has_stemmer(self.pair.source) and not is_unspaced(self.pair.source):
+            _log.warning(
+                "there is no stemmer for %r, so terms match in their exact forms only",
+                self.pair.source,
+            )
+
+    @classmethod
+    def load(cls, paths: _Path | Iterable[_Path], pair: str | Pair) -> Self:
+        """Read one file or several. Where they share a source term, the earlier is preferred."""
+        from marianwrap.formats.glossaries import read_entries
+
+        entries = []
+        for path in [paths] if isinstance(paths, str | PathLike) else paths:
+            skipped: Counter[str] = Counter()
+            entries += read_entries(Path(path), parse_pair(pair), skipped)
+            for reason, count in skipped.items():
+                _log.warning("%s: skipped %d: %s", path, count, reason)
+        return cls(entries, pair)
+
+    @classmethod
+    def from_pairs(
+        cls, pairs: Iterable[Sequence[str]] | Mapping[str, str], pair: str | Pair
+    ) -> Self:
+        entries = []
+        for row in pairs.items() if isinstance(pairs, Mapping) else pairs:
+            texts = not isinstance(row, str) and all(isinstance(s, str) and s.strip() for s in row)
+            if not texts or len(row) != 2:
+                raise InputError(f"{row!r} is not a term; give a source and a target, as strings")
+            entries.append(Entry(row[0].strip(), (row[1].strip(),)))
+        return cls(entries, pair)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    @cached_property
+    def _recogniser(self) -> Recogniser | UnspacedRecogniser:
+        if is_unspaced(self.pair.source):
+            return UnspacedRecogniser(self.entries, self.pair.source)
+        return Recogniser(self.entries, self.pair)
+
+    def prepare(self) -> None:
+        """Build the index and load the dictionaries now, which otherwise waits for first use."""
+        self.find("")
+        for language in self.pair:
+            table(base_language(language))
+
+    def find(self, text: str) -> list[TermMatch]:
+        """The terms of raw or masked text, from left to right and without overlaps."""
+        return self._recogniser.find(text)
+
+    def locate(
+        self, matches: Sequence[TermMatch], translation: str
+    ) -> list[tuple[int, int] | None]:
+        """Where each term stands in the translation, in any form. An occurrence serves one match."""
+        return verification.locate(matches, translation, self.pair.target)
+
+    def verify(self, matches: Sequence[TermMatch], translation: str) -> list[bool]:
+        """Whether the translation has each term. An entry that only forbids is always met."""
+        spans = self.locate(matches, translation)
+        return [bool(span) or not match.target for match, span in zip(matches, spans, strict=True)]
+
+    def forbidden_in(self, matches: Sequence[TermMatch], translation: str) -> list[str]:
+        """The renderings that the matched entries forbid and the translation has."""
+        return verification.forbidden(matches, translation, self.pair.target)
+
+    def forms(self, match: TermMatch) -> list[str]:
+        """The forms of the target, likeliest first, given how the source term is inflected."""
+        if match.entry.do_not_translate or not match.target:
+            return [match.target] if match.target else []
+        target = self._in_running_text(match)
+        forms = paradigm(target, self.pair.target)
+        # Unless the source says otherwise, the number is that of the glossary's own form.
+        own = next((form.kind for form in forms if form.text == target), "singular")
+        wanted = match.inflection if any(f.kind == match.inflection for f in forms) else own
+        ranked = sorted(forms, key=lambda form: form.kind != wanted and own != "verb")
+        if wanted == "participle":
+            ranked.sort(key=lambda form: form.kind != wanted)
+        texts = [target] * (wanted == own) + [form.text for form in ranked]
+        if is_acronym(match.text) and not is_acronym(match.entry.source) and match.text.isalpha():
+            texts = [text.upper() for text in texts]
+        return list(dict.fromkeys(texts))[:MOST_FORMS]
+
+    def _in_running_text(self, match: TermMatch) -> str:
+        """Lists often capitalise every term ("Gouttelettes"), which a sentence does not."""
+        target, language = match.target, base_language(self.pair.target)
+        if target[:1].isupper() and target[1:].islower() and match.text.islower():
+            lowered = target.lower()
+            if language != "de" and not match.entry.case_sensitive:
+                return lowered if lowered.split()[0] in table(language) else target
+        return target
+
+
+def merge(entries: Iterable[Entry]) -> list[Entry]:
+    """One entry for each source form: later ones add equivalents, and the first stays preferred."""
+    merged: dict[str, Entry] = {}
+    for entry in entries:
+        if not entry.source.strip():
+            raise InputError(f"the glossary entry for {entry.targets!r} has no source term")
+        first = merged.setdefault(entry.source, entry)
+        if first is not entry:
+            kept = first if equivalents(first) else entry
+            merged[entry.source] = kept._replace(
+                targets=tuple(dict.fromkeys(first.targets + entry.targets)),
+                forbidden=tuple(dict.fromkeys(first.forbidden + entry.forbidden)),
+            )
+    return list(merged.values())

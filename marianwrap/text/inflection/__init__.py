@@ -1,0 +1,131 @@
+"""The inflected forms of terms, and whether one word is a form of another."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from marianwrap.text.dictionary import listed_forms, look_up, table
+from marianwrap.text.inflection import czech, english, french, german, russian
+from marianwrap.text.inflection.forms import Form, Kind
+from marianwrap.text.languages import base_language
+from marianwrap.text.morphology import stem
+from marianwrap.text.words import fold, is_unspaced, words
+
+_RULES: dict[str, Callable[[list[str], list[str]], Iterator[Form]]] = {
+    "cs": czech.inflect,
+    "de": german.inflect,
+    "en": english.inflect,
+    "fr": french.inflect,
+    "ru": russian.inflect,
+}
+_LONGEST_TERM = 12  # words; more is a sentence, which does not inflect
+_LONGEST_ENDING = 3
+_CODE_LIKE = re.compile(r"[^\w\s'’‐‑()«»\"-]|_")
+
+
+class Inflected(NamedTuple):
+    text: str
+    kind: Kind
+
+
+def inflections(term: str, language: str) -> list[str]:
+    """The term as given, then its other forms from the likeliest down."""
+    return list(dict.fromkeys([term, *(form.text for form in paradigm(term, language))]))
+
+
+@lru_cache(1 << 16)
+def paradigm(term: str, language: str) -> tuple[Inflected, ...]:
+    """Each form with its kind. A spelling comes twice if it is of two kinds."""
+    language = base_language(language)
+    term = unicodedata.normalize("NFC", term)
+    found = words(term, language)
+    if not 0 < len(found) <= _LONGEST_TERM or is_unspaced(language) or _CODE_LIKE.search(term):
+        return (Inflected(term, "singular"),)
+    ends = [*(word.start for word in found[1:]), len(term)]
+    joints = [term[word.end : end] for word, end in zip(found, ends, strict=True)]
+    plain = [_plain(word.text, language) for word in found]
+    rules = _RULES.get(language)
+    forms = []
+    for changes, kind in rules(plain, joints) if rules else _listed(plain, language):
+        parts = [term[: found[0].start]]
+        for at, word in enumerate(found):
+            parts += _respell(word.text, plain[at], changes.get(at, plain[at])), joints[at]
+        forms.append(Inflected("".join(parts), kind))
+    if all(form.text != term for form in forms):
+        forms.insert(0, Inflected(term, "singular"))
+    return tuple(dict.fromkeys(forms))
+
+
+def _plain(word: str, language: str) -> str:
+    """The word as the rules take it; "" for an acronym, a number or a name like "iPhone"."""
+    if not word.isalpha() or not (word.islower() or (word.istitle() and len(word) > 1)):
+        return ""
+    if language == "ru" and word.isascii():
+        return ""
+    return word if language == "de" else word.lower()
+
+
+def _respell(word: str, plain: str, form: str) -> str:
+    if not plain:
+        return word + form
+    return form[:1].upper() + form[1:] if word[0].isupper() else form
+
+
+def _listed(plain: list[str], language: str) -> Iterator[Form]:
+    """For a language without rules: the dictionary's forms of the first word."""
+    lemma = look_up(plain[0], language) if plain[0] else None
+    for form in listed_forms(lemma, language) if lemma else ():
+        yield Form({0: form}, "singular")
+
+
+@lru_cache(1 << 16)
+def kinds(base: str, language: str) -> dict[str, set[Kind]]:
+    """The kinds of each folded form of one word."""
+    result: dict[str, set[Kind]] = {}
+    for form in paradigm(base, language):
+        result.setdefault(fold(form.text), set()).add(form.kind)
+    return result
+
+
+@lru_cache(1 << 16)
+def is_verb(term: str, language: str) -> bool:
+    """Whether the term is, or opens with, an infinitive."""
+    return any(form.kind == "verb" for form in paradigm(term, language))
+
+
+@lru_cache(1 << 18)
+def same_lemma(word: str, base: str, language: str) -> bool:
+    """Whether `word` is a form of `base`, by the rules or the dictionary. Case does not count."""
+    folded = fold(word)
+    if folded == fold(base) or folded in kinds(base, language):
+        return True
+    if language == "de" and base.islower():  # "Speichern" may be the verb
+        word = word.lower()
+    lemma = look_up(word, language)
+    if lemma is None:
+        return False
+    if language == "en" and folded.endswith("s"):  # the rules know plurals better
+        return False
+    if fold(lemma) == fold(base):
+        return True
+    # Both may be inflected, but the noun "mise" is not the verb "miser", under which it is filed.
+    return lemma == look_up(base, language) and (
+        language not in _RULES or not is_verb(lemma, language) or is_verb(base, language)
+    )
+
+
+def same_stem(word: str, base: str, language: str) -> bool:
+    """Whether two words differ only in an ending, where the dictionary cannot say more.
+
+    A shared stem alone proves nothing: "universe" and "university" have one.
+    """
+    if stem(word, language) != stem(base, language):
+        return False
+    word, base = fold(word), fold(base)
+    if language == "en":  # a gerund may be listed as a noun of its own: "filing"
+        return word in english.verb_forms(base) and table("en").get(word, word) in (word, base)
+    shared = max(len(word), len(base)) - _LONGEST_ENDING
+    known = look_up(word, language) and look_up(base, language)
+    return not known and min(len(word), len(base)) > 3 and word[:shared] == base[:shared]
