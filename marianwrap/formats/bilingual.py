@@ -50,15 +50,15 @@ def _read(path: Path, pair: Pair, skipped: Counter[str]) -> Iterator[Unit]:
 
 
 def _read_xml(path: Path, pair: Pair, skipped: Counter[str]) -> Iterator[Unit]:
-    from marianwrap.formats import tmx, xliff, xml
+    from marianwrap.formats import inline, tmx, xliff, xml
 
     root = xml.root_name(path)
-    if root == "tmx":
-        return tmx.read_tmx(path, pair, skipped)
-    if root == "xliff":
-        return xliff.read_xliff(path, pair, skipped)
-    cause = "is a glossary (TBX)" if root in ("martif", "tbx") else f"starts with <{root}>"
-    raise InputError(f"{path}: {cause}; bilingual XML must be TMX or XLIFF")
+    read = {"tmx": tmx.read_tmx, "xliff": xliff.read_xliff}.get(root)
+    if not read:
+        cause = "is a glossary (TBX)" if root in ("martif", "tbx") else f"starts with <{root}>"
+        raise InputError(f"{path}: {cause}; bilingual XML must be TMX or XLIFF")
+    with inline.depth_checked(path):
+        yield from read(path, pair, skipped)
 
 
 def write_units(path: Path, units: Iterable[Unit], pair: Pair) -> int:
