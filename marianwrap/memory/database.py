@@ -24,7 +24,8 @@ _UNSHARED_CACHE_KIB = 150_000
 _SCHEMA = """
 CREATE TABLE memory (
     source_language TEXT NOT NULL, target_language TEXT NOT NULL,
-    revision INTEGER NOT NULL DEFAULT 0, last_added REAL NOT NULL DEFAULT 0, subwords BLOB);
+    revision INTEGER NOT NULL DEFAULT 0, last_added REAL NOT NULL DEFAULT 0,
+    subwords_learnt_from INTEGER NOT NULL DEFAULT 0, subwords BLOB);
 CREATE TABLE origins (
     id INTEGER PRIMARY KEY, name TEXT NOT NULL UNIQUE, digest BLOB, readings INTEGER NOT NULL);
 CREATE TABLE sources (

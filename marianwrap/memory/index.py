@@ -1,54 +1,177 @@
-"""Finds the sources nearest to a query."""
+"""Keeps the index of a memory in step with its database. The index is only a cache."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from functools import cached_property, partial
 from pathlib import Path
 from sqlite3 import Connection
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
-from rapidfuzz import process
-from rapidfuzz.distance import Levenshtein
+import numpy as np
 
-from marianwrap.memory import store
+from marianwrap.cores import allowed_cores
+from marianwrap.errors import StorageError
+from marianwrap.memory import parts, store
+from marianwrap.memory.arrays import Arrays
 from marianwrap.memory.database import Database
-from marianwrap.memory.substitution import shape
+from marianwrap.memory.folder import IndexFolder
+from marianwrap.memory.parts import Part
+from marianwrap.memory.scores import Hit
+from marianwrap.memory.shapes import ShapeFinder
+from marianwrap.memory.subwords import SubwordSets, kept_subwords, train_if_outgrown
+
+if TYPE_CHECKING:
+    from marianwrap.memory.finders import IdfFinder
+
+_KINDS = ("idf", "edit", "words", "shapes")
+
+
+class _ScoreFinder(Protocol):
+    def nearest(self, texts: Sequence[str], threshold: float, top: int) -> list[list[Hit]]: ...
 
 
 class Index:
     def __init__(self, database: Database, subwords: Path | None) -> None:
         self._database = database
+        self._folder = IndexFolder(database.path) if database.path else None
+        self._subwords_path = subwords
+        self._lock = threading.Lock()
+        self._revision = -1
+        self._finders: dict[str, object] = {}
+        self._loaded: dict[tuple[Part, str], Arrays] = {}
 
-    def extend(self, connection: Connection, threads: int | None) -> None:
-        pass
-
-    def _texts(self) -> dict[int, str]:
-        with self._database.reading() as connection:
-            return store.source_texts(connection, 0, 2**62)
+    def close(self) -> None:
+        self._finders, self._loaded = {}, {}
 
     def nearest(
         self, texts: Sequence[str], score: str, threshold: float, top: int
-    ) -> list[list[tuple[float, int]]]:
-        cut = list if score == "edit" else str.split
-        scale = 40 if score == "idf" else 1
-        choices = {number: cut(text) for number, text in self._texts().items()}
-        return [
-            [
-                (value * scale, number)
-                for _, value, number in process.extract(
-                    cut(text),
-                    choices,
-                    scorer=Levenshtein.normalized_similarity,
-                    score_cutoff=threshold / scale,
-                    limit=top,
-                )
-            ]
-            for text in texts
-        ]
+    ) -> list[list[Hit]]:
+        if not texts:
+            return []
+        return cast(_ScoreFinder, self._finder(score)).nearest(texts, threshold, top)
 
     def exact_scores(self, texts: Sequence[str], score: str) -> list[float]:
+        if score == "idf" and texts:
+            return cast("IdfFinder", self._finder(score)).own_scores(texts)
         return [1.0] * len(texts)
 
     def same_shape(self, texts: Sequence[str]) -> list[list[int]]:
-        shapes = [(shape(text), number) for number, text in self._texts().items()]
-        return [[n for s, n in shapes if s and s == own] for own in map(shape, texts)]
+        return cast(ShapeFinder, self._finder("shapes")).same_shape(texts) if texts else []
 
-    def similarity(self, one: str, other: str) -> float:
-        return min(0.99, Levenshtein.normalized_similarity(one.split(), other.split()))
+    @contextmanager
+    def changing(self, threads: int | None, erase: bool = False) -> Iterator[Connection]:
+        """A transaction that writes its index files before it commits, so that no reader has to.
+
+        With `erase`, no file that it replaces outlives it.
+        """
+        folder = self._folder
+        before: set[str] = set()
+        after: set[str] = set()
+        try:
+            with self._database.writing() as connection:
+                before = {part.token for part in parts.listed(connection)}
+                if folder:
+                    folder.sweep(before)
+                yield connection
+                parts.cover_new_sources(connection)
+                after = {part.token for part in parts.listed(connection)}
+                if folder:
+                    self._write_missing(connection, folder, threads)
+        except BaseException:
+            if folder:
+                folder.delete(after - before)
+            raise
+        if folder:
+            folder.retire(before - after, erase)
+
+    def _write_missing(
+        self, connection: Connection, folder: IndexFolder, threads: int | None
+    ) -> None:
+        train_if_outgrown(connection)
+        subwords = self._subwords(connection)
+        with ThreadPoolExecutor(allowed_cores(threads)) as pool:
+            for part in parts.listed(connection):
+                missing = [k for k in _KINDS if not folder.has(part.token, _variant(k, subwords))]
+                if not missing:
+                    continue
+                texts = store.source_texts(connection, part.first, part.last)
+                built = pool.map(partial(_build, texts=texts, subwords=subwords), missing)
+                for kind in missing:
+                    try:
+                        folder.save(part.token, _variant(kind, subwords), next(built))
+                    except OSError as error:
+                        raise StorageError(
+                            f"{folder.path}: cannot write the index: {error.strerror}; "
+                            "the memory is unchanged, so see to that and try again"
+                        ) from error
+
+    @cached_property
+    def _given_subwords(self) -> SubwordSets | None:
+        return SubwordSets.load(self._subwords_path) if self._subwords_path else None
+
+    def _subwords(self, connection: Connection) -> SubwordSets:
+        return self._given_subwords or kept_subwords(connection)
+
+    def _finder(self, kind: str) -> object:
+        with self._lock:
+            while True:
+                with self._database.reading() as connection:
+                    if (revision := store.revision(connection)) != self._revision:
+                        self._revision, self._finders = revision, {}
+                    if kind in self._finders:
+                        return self._finders[kind]
+                if kind == "idf" and not self._folder and not self._subwords_path:
+                    with self._database.writing() as connection:  # RAM is indexed on demand
+                        train_if_outgrown(connection)
+                with self._database.reading() as connection:
+                    listed = parts.listed(connection)
+                    subwords = self._subwords(connection) if kind == "idf" else None
+                    repeated = store.repeated_sources(connection) if subwords else []
+                self._loaded = {k: v for k, v in self._loaded.items() if k[0] in listed}
+                loaded = [self._arrays(part, kind, subwords) for part in listed]
+                if all(loaded):
+                    extras = (subwords, repeated) if subwords else ()
+                    self._finders[kind] = finder = _finder_type(kind)(loaded, *extras)
+                    return finder
+
+    def _arrays(self, part: Part, kind: str, subwords: SubwordSets | None) -> Arrays | None:
+        """Load a part's index, or else build it. None if the part has been replaced meanwhile."""
+        variant = _variant(kind, subwords)
+        arrays = self._loaded.get((part, variant))
+        if arrays is None and self._folder:
+            arrays = self._folder.load(part.token, variant)
+        if arrays is None:
+            with self._database.reading() as connection:
+                if part not in parts.listed(connection):
+                    return None
+                texts = store.source_texts(connection, part.first, part.last)
+            arrays = _build(kind, texts, subwords)
+            for array in arrays.values():  # as in a mapped file, or numba would compile again
+                array.flags.writeable = False
+            if self._folder:
+                with suppress(OSError):  # in a read-only folder, the index stays in RAM
+                    self._folder.save(part.token, variant, arrays)
+        self._loaded[part, variant] = arrays
+        return arrays
+
+
+def _variant(kind: str, subwords: SubwordSets | None) -> str:
+    return f"{kind}-{subwords.name}" if subwords and kind == "idf" else kind
+
+
+def _finder_type(kind: str) -> Any:
+    if kind == "shapes":
+        return ShapeFinder
+    from marianwrap.memory import finders  # numba takes a third of a second to import
+
+    return {"edit": finders.EditFinder, "idf": finders.IdfFinder, "words": finders.WordsFinder}[
+        kind
+    ]
+
+
+def _build(kind: str, texts: dict[int, str], subwords: SubwordSets | None) -> Arrays:
+    extras = (subwords,) if kind == "idf" else ()
+    ids = np.fromiter(texts, np.int64)
+    return cast(Arrays, _finder_type(kind).build(ids, list(texts.values()), *extras))

@@ -1,7 +1,7 @@
 """A translation memory: units that can be added, removed and searched."""
 
-import hashlib
 import logging
+import os
 from collections import Counter, deque
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,10 +13,12 @@ from typing import NamedTuple, Self, TypeVar
 
 from marianwrap.cores import allowed_cores
 from marianwrap.errors import InputError
+from marianwrap.formats.files import MAX_SEGMENT
 from marianwrap.formats.units import Unit
-from marianwrap.memory import store
+from marianwrap.memory import parts, store
 from marianwrap.memory.database import Database, is_database
 from marianwrap.memory.index import Index
+from marianwrap.memory.inputs import File, paths_of, reading
 from marianwrap.memory.scores import Match, checked_threshold
 from marianwrap.text.languages import Pair, parse_pair
 from marianwrap.text.segment import Segment
@@ -26,7 +28,6 @@ __all__ = ["Added", "Match", "Memory", "Stats", "as_segments", "in_batches"]
 log = logging.getLogger(__name__)
 
 Result = TypeVar("Result")
-File = str | Path | tuple[str | Path, str | Path]  # a tuple is two line-aligned files
 
 _BATCH = 1000
 _EXPORT_BATCH = 10_000
@@ -71,7 +72,7 @@ class Memory:
         cls, path: File, pair: str | Pair | None = None, *, subwords: str | Path | None = None
     ) -> Self:
         """Open a stored memory, or read any bilingual file into RAM."""
-        paths = _paths(path)
+        paths = paths_of(path)
         for file in paths:
             if not file.exists():
                 raise InputError(f"{file}: no such memory or file")
@@ -91,12 +92,14 @@ class Memory:
 
     def close(self) -> None:
         self._database.close()
+        self._index.close()
 
     def __len__(self) -> int:
         with self._database.reading() as connection:
-            return int(connection.execute("SELECT count(*) FROM units").fetchone()[0])
+            return store.size(connection)
 
     def __bool__(self) -> bool:
+        """True even when empty, so that `memory or default` keeps it."""
         return True
 
     def add(
@@ -104,8 +107,8 @@ class Memory:
     ) -> Added:
         """Add files, and iterables of units under the name `origin`: everything or nothing."""
         added = Added()
-        readings = [self._reading(item, origin, added.skipped) for item in inputs]
-        with self._database.writing() as connection:
+        readings = [reading(item, origin, self.pair, added.skipped) for item in inputs]
+        with self._index.changing(threads) as connection:
             date = None
             for name, digest, units in readings:
                 if digest and (known := store.origin_with_digest(connection, digest)):
@@ -118,27 +121,71 @@ class Memory:
                 added.new += new
             if date:
                 store.mark_changed(connection)
-                self._index.extend(connection, threads)
         return added
 
-    def _reading(
-        self, item: File | Iterable[Unit], origin: str, skipped: Counter[str]
-    ) -> tuple[str, bytes | None, Iterable[Unit]]:
-        """The origin of an input, the digest of its bytes, and its units."""
-        if isinstance(item, Unit):
-            return origin, None, [item]
-        if not isinstance(item, str | Path) and not (
-            isinstance(item, tuple) and len(item) == 2 and isinstance(item[0], str | Path)
-        ):
-            return origin, None, item  # type: ignore[return-value]
-        from marianwrap.formats.bilingual import read_units
+    def remove(
+        self,
+        *,
+        origins: Collection[str | Path] = (),
+        sources: Collection[str] = (),
+        threads: int | None = None,
+    ) -> int:
+        """Remove the units of these origins, or of these sources, or with both given, of both.
 
-        paths = _paths(item)  # type: ignore[arg-type]
-        digest = None
-        if all(path.is_file() for path in paths):
-            digest = b"".join(map(_file_digest, paths))
-        files = paths[0] if len(paths) == 1 else (paths[0], paths[1])
-        return str(paths[0].resolve()), digest, read_units(files, self.pair, skipped)
+        An origin is a file's path, or its name if no other origin shares it. Returns the number
+        of units removed.
+        """
+        if isinstance(origins, str) or isinstance(sources, str) or not (origins or sources):
+            raise InputError("to remove units, give a list of origins or a list of sources")
+        with self._index.changing(threads, erase=True) as connection:
+            known = store.origins(connection) if origins else {}
+            names = [self._origin(origin, known) for origin in origins]
+            removed, gone = store.delete(connection, names, sources)
+            parts.forget_sources(connection, gone)
+            if removed:
+                store.mark_changed(connection)
+        return removed
+
+    def _origin(self, origin: str | Path, known: Collection[str]) -> str:
+        for name in (str(origin), str(Path(origin).resolve())):
+            if name in known:
+                return name
+        named = [name for name in known if name.endswith(f"{os.sep}{origin}")]
+        if len(named) == 1:
+            return named[0]
+        cause = "several origins are" if named else "no origin is"
+        choices = ", ".join(list(named or known)[:20]) or "none"
+        raise InputError(f"{self._database.name}: {cause} called {origin}; it has {choices}")
+
+    def units(self) -> Iterator[Unit]:
+        """Each distinct source, target and context, lazily, holding up no writer."""
+        with self._database.reading() as connection:
+            end = store.last_source_id(connection) + 1
+        for first in range(1, end, _EXPORT_BATCH):
+            with self._database.reading() as connection:
+                found = store.sources(connection, range(first, min(first + _EXPORT_BATCH, end)))
+                # Without folders: an export goes to other people.
+                names = {n: Path(name).name for n, name in store.origin_names(connection).items()}
+            for source in found.values():
+                yield from source.exported(names)
+
+    def export(self, path: str | Path) -> int:
+        """Write TMX or TSV, by the suffix of `path`. Returns the number of units."""
+        from marianwrap.formats.bilingual import write_units
+
+        if Path(path).resolve() == self._database.path:
+            raise InputError(f"{path}: is the memory itself; name another file")
+        return write_units(Path(path), self.units(), self.pair)
+
+    def stats(self) -> Stats:
+        with self._database.reading() as connection:
+            return Stats(*store.totals(connection), store.origins(connection))
+
+    def discard_if_empty(self) -> None:
+        """Delete the file of a memory to which nothing was ever added."""
+        with self._database.writing() as connection:
+            if self._database.path and not store.revision(connection):
+                self._database.path.unlink()
 
     def search(
         self,
@@ -169,14 +216,12 @@ class Memory:
         search = partial(self._search, score=score, threshold=threshold, top=top)
         return in_batches(search, queries, threads)
 
-    def exact(self, segments: Sequence[Segment]) -> list[str | None]:
-        """The stored target of each segment, if it has one."""
+    def targets(self, texts: Sequence[str]) -> list[set[str]]:
+        """Every stored target of each text."""
         with self._database.reading() as connection:
-            ids = store.source_ids(connection, (segment.text for segment in segments))
+            ids = store.source_ids(connection, texts)
             found = store.sources(connection, ids.values())
-        return [
-            found[ids[text]].target(context) if text in ids else None for text, context in segments
-        ]
+        return [{u.target for u in found[ids[t]].units} if t in ids else set() for t in texts]
 
     def same_shape(self, segments: Sequence[Segment]) -> list[list[store.Source]]:
         """For each segment, the newest sources that may differ only in codes and numbers."""
@@ -194,8 +239,8 @@ class Memory:
                 revision = store.revision(connection)
                 ids = store.source_ids(connection, texts)
             exact = [text for text in texts if text in ids]
-            fuzzy = [text for text in texts if top > 1 or text not in ids]
-            nearest = self._index.nearest(fuzzy, score, threshold, top) if fuzzy else []
+            fuzzy = [t for t in texts if (top > 1 or t not in ids) and len(t) <= MAX_SEGMENT]
+            nearest = self._index.nearest(fuzzy, score, threshold, top)
             hits = dict(zip(fuzzy, nearest, strict=True))
             for text, value in zip(exact, self._index.exact_scores(exact, score), strict=True):
                 others = [hit for hit in hits.get(text, ()) if hit[1] != ids[text]]
@@ -210,7 +255,7 @@ class Memory:
         return [
             [
                 Match(value, sources[number].text, sources[number].target(context))
-                for value, number in hits[text]
+                for value, number in hits.get(text, ())
             ]
             for text, context in segments
         ]
@@ -244,12 +289,3 @@ def in_batches(
                 yield from running.popleft().result()
         for future in running:
             yield from future.result()
-
-
-def _paths(file: File) -> list[Path]:
-    return [Path(path) for path in (file if isinstance(file, tuple) else [file])]
-
-
-def _file_digest(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").digest()

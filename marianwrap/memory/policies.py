@@ -1,5 +1,6 @@
 """When a stored target may stand in for a translation."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
@@ -14,6 +15,7 @@ from marianwrap.text.segment import Segment
 
 POLICIES = ("safe", "threshold")
 _SAFE_THRESHOLD = 0.5
+_LINE_BREAK = re.compile(r" *[\r\n][ \r\n]*")
 
 
 class Policy:
@@ -77,10 +79,12 @@ def merge(
     if len(segments) != len(outputs):
         raise InputError(f"there are {len(segments):,} segments but {len(outputs):,} outputs")
     lookups = look_up_lazily(memories, segments, policy, threads)
-    return [
-        output if lookup.target is None else lookup.target
-        for lookup, output in zip(lookups, outputs, strict=True)
-    ]
+    return list(map(merged_line, lookups, outputs))
+
+
+def merged_line(lookup: Lookup, output: str) -> str:
+    """A stored target may have line breaks, and those would shift every later line."""
+    return output if lookup.target is None else _LINE_BREAK.sub(" ", lookup.target)
 
 
 def best_matches(
@@ -120,6 +124,8 @@ def _copied(text: str, match: Match) -> Lookup:
 
 
 def _safe(memories: Sequence[Memory], policy: Policy, segments: list[Segment]) -> list[Lookup]:
+    from marianwrap.memory.finders import words_score  # with numba
+
     lookups: dict[Segment, Lookup] = {}
     matches = best_matches(memories, segments, policy.score, policy.threshold, threads=1)
     for segment, match in zip(segments, matches, strict=True):
@@ -138,7 +144,7 @@ def _safe(memories: Sequence[Memory], policy: Policy, segments: list[Segment]) -
             for source in sources:
                 stored = source.target(context)
                 if (target := substitute(text, source.text, stored, memory.pair)) is not None:
-                    match = Match(memory._index.similarity(text, source.text), source.text, stored)
+                    match = Match(words_score(text, source.text), source.text, stored)
                     lookups[segment] = Lookup(match, target, "substituted")
                     break
     return [lookups[segment] for segment in segments]

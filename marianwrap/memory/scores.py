@@ -11,6 +11,9 @@ SCORES = tuple(DEFAULT_THRESHOLDS)
 BEST_INEXACT_WORDS = 0.99
 
 
+Hit = tuple[float, int]  # a score and the id of a source
+
+
 class Match(NamedTuple):
     score: float
     source: str

@@ -3,7 +3,7 @@
 import hashlib
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby, islice
 from operator import itemgetter
 from sqlite3 import Connection, DatabaseError
@@ -24,6 +24,7 @@ class Stored(NamedTuple):
     context: str
     date: float
     times: int
+    origin: int
 
 
 class Source(NamedTuple):
@@ -38,13 +39,15 @@ class Source(NamedTuple):
             return self.units[0].target
         return _ranked([u for u in self.units if u.context == context] or self.units)[-1].target
 
-    def exported(self) -> Iterator[Unit]:
+    def exported(self, origin_names: Mapping[int, str]) -> Iterator[Unit]:
         """Each target once for each context. Winners come last, so that they win again."""
         for context in dict.fromkeys(unit.context for unit in _ranked(self.units)):
             ranked = _ranked([unit for unit in self.units if unit.context == context])
             last = {unit.target: place for place, unit in enumerate(ranked)}
             for unit in map(ranked.__getitem__, sorted(last.values())):
-                yield Unit(self.text, unit.target, context, int(unit.date))
+                uses = sum(other.times for other in ranked if other.target == unit.target)
+                origin = origin_names[unit.origin]
+                yield Unit(self.text, unit.target, context, int(unit.date), uses, origin)
 
 
 def _ranked(units: list[Stored]) -> list[Stored]:
@@ -102,15 +105,15 @@ def source_texts(connection: Connection, first: int, last: int) -> dict[int, str
 def sources(connection: Connection, ids: Iterable[int]) -> dict[int, Source]:
     """The sources with these ids, in order of id."""
     rows = connection.execute(
-        "SELECT s.id, u.id, s.text, s.checksum, u.digest, u.target, u.context, u.date, u.count "
-        f"FROM sources s JOIN units u ON u.source = s.id WHERE s.id {_among(ids)}"
+        "SELECT s.id, u.id, s.text, s.checksum, u.digest, u.target, u.context, u.date, u.count, "
+        f"u.origin FROM sources s JOIN units u ON u.source = s.id WHERE s.id {_among(ids)}"
     )
     found = {}
     for number, group in groupby(sorted(rows), itemgetter(0)):
         units = []
-        for _, _, text, checksum, digest, target, context, date, times in group:
+        for _, _, text, checksum, digest, target, context, date, times, origin in group:
             _verify(_checksum(text) == checksum and _digest(target, context) == digest)
-            units.append(Stored(target, context, date, times))
+            units.append(Stored(target, context, date, times, origin))
         found[number] = Source(text, units)
     return found
 
@@ -157,9 +160,9 @@ def insert(
     unchanged_since = reading - 1 if digest else reading
     upsert = f"""
         INSERT INTO units (source, target, context, digest, date, origin, count, reading)
-        VALUES (?1, ?2, ?3, ?4, coalesce(?5, {date!r}), {origin_id}, 1, {reading})
+        VALUES (?1, ?2, ?3, ?4, coalesce(?5, {date!r}), {origin_id}, ?6, {reading})
         ON CONFLICT (source, origin, digest) DO UPDATE SET
-            count = CASE WHEN reading = {reading} THEN count + 1 ELSE 1 END,
+            count = CASE WHEN reading = {reading} THEN count + ?6 ELSE ?6 END,
             date = CASE WHEN ?5 IS NULL AND reading >= {unchanged_since} THEN date
                         ELSE max(date, excluded.date) END,
             reading = {reading}"""
@@ -172,7 +175,7 @@ def insert(
         try:
             ids = _store_sources(connection, dict.fromkeys(unit.source for unit in batch))
             rows = [
-                (ids[u.source], u.target, u.context, _digest(u.target, u.context), u.date)
+                (ids[u.source], u.target, u.context, _digest(u.target, u.context), u.date, u.uses)
                 for u in batch
             ]
         except UnicodeEncodeError as error:
@@ -207,15 +210,30 @@ def _store_sources(connection: Connection, texts: Collection[str]) -> dict[str, 
     return ids
 
 
+def size(connection: Connection) -> int:
+    return int(connection.execute("SELECT count(*) FROM units").fetchone()[0])
+
+
+def totals(connection: Connection) -> tuple[int, int, int, int]:
+    """The number of units, of their occurrences, of distinct sources and of distinct targets."""
+    units, occurrences, sources, targets = connection.execute(
+        "SELECT count(*), total(count), count(DISTINCT source), count(DISTINCT target) FROM units"
+    ).fetchone()
+    return units, int(occurrences), sources, targets
+
+
 def origins(connection: Connection) -> dict[str, int]:
     """Each origin with its number of units."""
     counts = dict(connection.execute("SELECT origin, count(*) FROM units GROUP BY origin"))
-    named = connection.execute("SELECT id, name FROM origins ORDER BY id")
-    return {name: counts[number] for number, name in named if number in counts}
+    return {name: counts[n] for n, name in origin_names(connection).items() if n in counts}
+
+
+def origin_names(connection: Connection) -> dict[int, str]:
+    return dict(connection.execute("SELECT id, name FROM origins ORDER BY id"))
 
 
 def delete(
-    connection: Connection, origin_names: Collection[str], texts: Collection[str]
+    connection: Connection, names: Collection[str], texts: Collection[str]
 ) -> tuple[int, list[int]]:
     """Delete the units that have one of these origins and one of these sources.
 
@@ -223,9 +241,9 @@ def delete(
     of the sources that went with them.
     """
     conditions = []
-    if origin_names:
-        known = connection.execute("SELECT id, name FROM origins")
-        conditions.append(f"origin {_among(n for n, name in known if name in origin_names)}")
+    if names:
+        known = origin_names(connection).items()
+        conditions.append(f"origin {_among(n for n, name in known if name in names)}")
     if texts:
         ids = source_ids(connection, texts)
         conditions.append(f"source {_among(ids[text] for text in texts if text in ids)}")

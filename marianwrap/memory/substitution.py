@@ -98,9 +98,9 @@ def _mask_for(new: Masked, old: Masked, target: str) -> str | None:
 
 
 def _interchangeable(old: Code, new: Code) -> bool:
-    # A literal stands for text: `&lt;` is not `&gt;`, nor `%<if%>` `%<else%>`.
     if "literal" in (old.kind, new.kind):
-        return False
+        # `&lt;` for `&gt;` changes what is said. GCC's quoted keywords are never translated.
+        return old.kind == new.kind and old.text[:2] == new.text[:2] == "%<"
     return _FAMILIES.get(old.kind, old.kind) == _FAMILIES.get(new.kind, new.kind)
 
 

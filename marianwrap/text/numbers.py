@@ -25,7 +25,9 @@ _ORDINAL_DOT = frozenset(
     | {"sk", "sl", "sr", "tr"}
 )
 _DOT_AND_MORE = re.compile(r"\.\s?\w")
-_DATE = re.compile(r"\d\d?/\d\d?(?:/\d+)?|\d+([-/])\d\d?\1\d+|\d\d?\.\d\d?\.\d{4}|\d{4}\.\d\d\.\d\d")
+_DATE = re.compile(
+    r"\d\d?/\d\d?(?:/\d+)?|\d+([-/])\d\d?\1\d+|\d\d?\.\d\d?\.\d{4}|\d{4}\.\d\d\.\d\d"
+)
 _OTHER_DAYS = r"\d\d?\s?(?:[-–,&]|\w{1,7}\b)\s?"  # "3 and 4 May", "May 3-4"
 
 

@@ -1,0 +1,286 @@
+"""marianwrap tm: build, search and tune translation memories."""
+
+import json
+import sys
+from contextlib import ExitStack
+from dataclasses import asdict
+from itertools import tee
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from marianwrap.errors import InputError
+
+if TYPE_CHECKING:
+    from marianwrap.memory.memory import Memory
+    from marianwrap.text.languages import Pair
+
+app = typer.Typer(
+    help="Build, search and tune translation memories.", no_args_is_help=True, rich_markup_mode=None
+)
+
+Stored = Annotated[Path, typer.Argument(metavar="MEMORY", help="A stored memory.")]
+Readable = Annotated[
+    Path, typer.Argument(metavar="MEMORY", help="A stored memory, or any bilingual file.")
+]
+PairOption = Annotated[
+    str | None, typer.Option("--pair", help="Such as en-fr. A stored memory knows its own.")
+]
+Threads = Annotated[int | None, typer.Option(min=1, help="Use at most this many cores.")]
+Subwords = Annotated[
+    Path | None, typer.Option(help="A SentencePiece model for idf, in place of the memory's own.")
+]
+Json = Annotated[bool, typer.Option("--json", help="Write JSON.")]
+_ESCAPES = str.maketrans({"\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+def open_memories(
+    stack: ExitStack, paths: list[Path], pair: str | None, subwords: Path | None = None
+) -> list["Memory"]:
+    from marianwrap.memory.memory import Memory
+
+    memories: list[Memory] = []
+    for path in paths:
+        wanted = pair or (memories[0].pair if memories else None)
+        memories.append(stack.enter_context(Memory.open(path, wanted, subwords=subwords)))
+    return memories
+
+
+def read_columns(*paths: Path) -> list[list[str]]:
+    """The lines of files that must have the same number of them."""
+    from marianwrap.formats.plain import read_lines
+
+    columns = [list(read_lines(path)) for path in paths]
+    for path, lines in zip(paths, columns, strict=True):
+        if len(lines) != len(columns[0]):
+            raise InputError(
+                f"{path}: has {len(lines):,} lines, but {paths[0]} has {len(columns[0]):,}; "
+                "there must be one line for each segment"
+            )
+    return columns
+
+
+@app.command()
+def add(
+    memory: Annotated[Path, typer.Argument(help="The stored memory; created if it is new.")],
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(help="TMX, XLIFF, PO, MO or tables; or NAME.en and NAME.fr, line by line."),
+    ] = None,
+    aligned: Annotated[
+        tuple[Path, Path] | None,
+        typer.Option(metavar="SOURCE TARGET", help="Two line-aligned files with any names."),
+    ] = None,
+    pair: PairOption = None,
+    subwords: Subwords = None,
+    threads: Threads = None,
+) -> None:
+    """Add bilingual files to a memory: all of them or, on any error, none."""
+    from marianwrap.memory.inputs import pair_up
+    from marianwrap.memory.memory import Memory
+
+    if not files and not aligned:
+        raise InputError("name the files to add, after the memory")
+    created = not memory.exists()
+    with Memory(memory, pair, subwords=subwords) as opened:
+        try:
+            inputs = [*pair_up(files or [], opened.pair), *([aligned] if aligned else [])]
+            added = opened.add(*inputs, threads=threads)
+        except BaseException:
+            if created:
+                opened.discard_if_empty()
+            raise
+    for cause, count in added.skipped.most_common():
+        typer.echo(f"skipped {count:,}: {cause}", err=True)
+    typer.echo(f"{memory}: read {added.read:,} units, of which {added.new:,} are new")
+
+
+@app.command()
+def search(
+    memory: Readable,
+    queries: Annotated[
+        Path | None, typer.Argument(help="One segment a line; standard input if left out.")
+    ] = None,
+    score: Annotated[str, typer.Option(help="edit, idf or words.")] = "edit",
+    threshold: Annotated[
+        float | None, typer.Option(help="By default 0.89 for edit, 15 for idf, 0.75 for words.")
+    ] = None,
+    top: Annotated[int, typer.Option(min=1, help="Matches for each query.")] = 1,
+    as_json: Json = False,
+    context: Annotated[str, typer.Option(help="Prefer targets with this context.")] = "",
+    pair: PairOption = None,
+    subwords: Subwords = None,
+    threads: Threads = None,
+) -> None:
+    """Find the best matches. Writes line number, score, source and target, between tabs."""
+    from marianwrap.formats.plain import read_lines
+    from marianwrap.memory.memory import Memory
+    from marianwrap.text.segment import Segment
+
+    encode = json.JSONEncoder(ensure_ascii=False).encode
+    with Memory.open(memory, pair, subwords=subwords) as opened:
+        lines, echoed = tee(read_lines(queries))
+        segments = (Segment(line, context) for line in lines)
+        if queries is None and sys.stdin.isatty():  # answer each line as it is typed
+            found = (opened.search([one], score, threshold, top)[0] for one in segments)
+        else:
+            found = (m for m in opened.stream(segments, score, threshold, top, threads))
+        for number, (matches, query) in enumerate(zip(found, echoed, strict=True), 1):
+            if as_json:
+                listed = encode([match._asdict() for match in matches]) if matches else "[]"
+                sys.stdout.write(f'{{"query": {encode(query)}, "matches": {listed}}}\n')
+                continue
+            for value, source, target in matches:
+                texts = f"{source.translate(_ESCAPES)}\t{target.translate(_ESCAPES)}"
+                sys.stdout.write(f"{number}\t{value:.4f}\t{texts}\n")
+
+
+@app.command()
+def remove(
+    memory: Stored,
+    origin: Annotated[
+        list[str] | None, typer.Option(help="A file that was added, by its path or its name.")
+    ] = None,
+    source: Annotated[list[str] | None, typer.Option(help="A source text, exactly.")] = None,
+    threads: Threads = None,
+) -> None:
+    """Remove units by origin or by source; given both, only the units that have both."""
+    from marianwrap.memory.memory import Memory
+
+    if not origin and not source:
+        raise InputError("say what to remove, with --origin FILE or --source TEXT")
+    with Memory(memory) as opened:
+        removed = opened.remove(origins=origin or (), sources=source or (), threads=threads)
+    if not removed:
+        raise InputError(f"{memory}: has no such unit; `marianwrap tm search` shows what it has")
+    typer.echo(f"{memory}: removed {removed:,} units")
+
+
+@app.command()
+def export(
+    memory: Readable,
+    output: Annotated[Path, typer.Argument(help="A .tmx or .tsv file.")],
+    pair: PairOption = None,
+) -> None:
+    """Write a memory as TMX or TSV."""
+    from marianwrap.memory.memory import Memory
+
+    with Memory.open(memory, pair) as opened:
+        typer.echo(f"{output}: wrote {opened.export(output):,} units", err=True)
+
+
+@app.command()
+def stats(
+    memory: Readable,
+    job: Annotated[
+        Path | None, typer.Argument(help="Segments to analyse: lines, or a bilingual file.")
+    ] = None,
+    reference: Annotated[
+        Path | None, typer.Option(help="The job's translations, line by line.")
+    ] = None,
+    score: Annotated[str, typer.Option(help="words or edit.")] = "words",
+    as_json: Json = False,
+    pair: PairOption = None,
+    threads: Threads = None,
+) -> None:
+    """Count a memory's units and, for a job, its segments and words by match band."""
+    from marianwrap.memory.memory import Memory
+
+    if reference and not job:
+        raise InputError("--reference needs a job, after the memory")
+    covered = None
+    with Memory.open(memory, pair) as opened:
+        totals = opened.stats()
+        if job:
+            from marianwrap.memory.analysis import coverage
+
+            covered = coverage([opened], *_read_job(job, reference, opened.pair), score, threads)
+    if as_json:
+        report = {"pair": str(opened.pair), **totals._asdict(), "job": covered and asdict(covered)}
+        typer.echo(json.dumps(report, ensure_ascii=False))
+        return
+    typer.echo(f"{'pair':<16}{opened.pair!s:>12}")
+    _counts(units=totals.units, occurrences=totals.occurrences)
+    _counts(unique_sources=totals.sources, unique_targets=totals.targets)
+    for name, count in totals.origins.items():
+        typer.echo(f"{'  from':<16}{count:>12,}  {name}")
+    if covered:
+        typer.echo(f"\n{'job':<16}{'segments':>12}{'':8}{'words':>12}")
+        for name, band in covered.bands.items():
+            segments = f"{band.segments:>12,}{band.segments / (covered.segments or 1):>8.1%}"
+            words = f"{band.words:>12,}{band.words / (covered.words or 1):>8.1%}"
+            typer.echo(f"{name:<16}{segments}{words}")
+        typer.echo(f"{'total':<16}{covered.segments:>12,}{'':8}{covered.words:>12,}")
+        _counts(unique_sources=covered.unique_sources, unique_targets=covered.unique_targets)
+        _counts(stored_pairs=covered.stored_pairs)
+
+
+def _read_job(
+    job: Path, reference: Path | None, pair: "Pair"
+) -> tuple[list[str], list[str] | None]:
+    from marianwrap.formats.bilingual import read_units
+    from marianwrap.formats.files import format_suffix
+
+    if reference:
+        sources, references = read_columns(job, reference)
+        return sources, references
+    if format_suffix(job) in (".tsv", ".csv", ".xlsx", ".tmx", ".mo"):
+        units = list(read_units(job, pair))
+        return [unit.source for unit in units], [unit.target for unit in units]
+    return read_columns(job)[0], None
+
+
+def _counts(**counts: int | None) -> None:
+    for name, count in counts.items():
+        if count is not None:
+            typer.echo(f"{name.replace('_', ' '):<16}{count:>12,}")
+
+
+@app.command()
+def tune(
+    memories: Annotated[
+        list[Path], typer.Argument(metavar="MEMORY...", help="Memories, in order of priority.")
+    ],
+    source: Annotated[Path, typer.Option(help="The dev set's sources.")],
+    reference: Annotated[Path, typer.Option(help="Their references.")],
+    mt_output: Annotated[Path, typer.Option(help="Their translations by any system.")],
+    subsets: Annotated[
+        Path | None, typer.Option(help="A subset's name for each line, such as ITEM or TEXT.")
+    ] = None,
+    score: Annotated[list[str] | None, typer.Option(help="Try only these scores.")] = None,
+    as_json: Json = False,
+    pair: PairOption = None,
+    subwords: Subwords = None,
+    threads: Threads = None,
+) -> None:
+    """Choose the score and threshold of the threshold policy, by BLEU on a dev set."""
+    from marianwrap.evaluation import tuning
+    from marianwrap.memory.scores import SCORES
+
+    files = [source, reference, mt_output, *([subsets] if subsets else [])]
+    sources, references, outputs, *names = read_columns(*files)
+    with ExitStack() as stack:
+        results = tuning.tune(
+            open_memories(stack, memories, pair, subwords),
+            sources,
+            references,
+            outputs,
+            subsets=[name.strip() for name in names[0]] if names else None,
+            scores=score or SCORES,
+            threads=threads,
+        )
+    if as_json:
+        report = {name: result.to_dict() for name, result in results.items()}
+        typer.echo(json.dumps(report, ensure_ascii=False))
+        return
+    for name, result in results.items():
+        typer.echo(f"{name}: {result.segments:,} segments")
+        typer.echo(f"  {'score':<14}{'threshold':>10}{'BLEU':>8}{'from memory':>14}")
+        typer.echo(f"  {'system alone':<14}{'':>10}{result.baseline:>8.2f}{0:>14}")
+        for point in map(result.best_of, result.curves):
+            row = f"{point.score:<14}{point.threshold:>10g}{point.bleu:>8.2f}{point.taken:>14,}"
+            typer.echo(f"  {row}")
+        best = result.best
+        advice = f"--policy threshold --score {best.score} --threshold {best.threshold:g}"
+        typer.echo(f"  best: {advice if best.bleu >= result.baseline else 'the system alone'}")

@@ -1,0 +1,59 @@
+"""Files of named arrays that never change, and are mapped into memory."""
+
+import json
+import mmap
+import struct
+import zlib
+from pathlib import Path
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marianwrap.outputs import replacing
+
+Arrays = dict[str, NDArray[Any]]
+
+_ALIGNMENT = 64
+_HEADER = 1024
+_CHUNK = 2**18
+_TRAILER = struct.Struct("<Q")
+
+
+def save_arrays(path: Path, arrays: Arrays) -> None:
+    places = {}
+    with replacing(path) as scratch, scratch.open("w+b") as file:
+        file.seek(_HEADER)
+        for name, array in arrays.items():
+            places[name] = array.dtype.str, len(array), file.tell()
+            file.write(array.data)
+            file.write(bytes(-file.tell() % _ALIGNMENT))
+        size = file.tell()
+        file.seek(0)
+        file.write(json.dumps(places).encode().ljust(_HEADER))
+        file.write(_TRAILER.pack(_checksum(file, size)))
+
+
+def load_arrays(path: Path) -> Arrays | None:
+    """None if the file is damaged. Compiled code trusts these arrays, so all of it is checked."""
+    with path.open("rb") as file:
+        size = file.seek(0, 2) - _TRAILER.size
+        if size < _HEADER or size % _ALIGNMENT:
+            return None
+        if _TRAILER.pack(_checksum(file, size)) != file.read():
+            return None
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+    return {
+        name: np.frombuffer(mapped, kind, count, offset)
+        for name, (kind, count, offset) in json.loads(mapped[:_HEADER]).items()
+    }
+
+
+def _checksum(file: IO[bytes], size: int) -> int:
+    # A CRC of each chunk's sum is several times faster than a CRC of the bytes.
+    file.seek(0)
+    checksum = 0
+    for start in range(0, size, _CHUNK):
+        words = np.frombuffer(file.read(min(_CHUNK, size - start)), np.uint64)
+        checksum = zlib.crc32(words.sum().tobytes(), checksum)
+    return checksum

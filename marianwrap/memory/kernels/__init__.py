@@ -1,0 +1,1 @@
+"""The compiled loops of the index. Importing any of them imports numba."""

@@ -1,0 +1,42 @@
+"""Finds the sources that may differ from a text only in codes and numbers."""
+
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marianwrap.memory.arrays import Arrays
+from marianwrap.memory.substitution import shape
+
+_CANDIDATES = 32
+
+
+class ShapeFinder:
+    def __init__(self, parts: Sequence[Arrays]) -> None:
+        self._parts = parts
+
+    @staticmethod
+    def build(ids: NDArray[Any], texts: Sequence[str]) -> Arrays:
+        keys = _keys(texts)
+        order = np.argsort(keys, kind="stable")[np.count_nonzero(keys < 0) :]
+        return {"keys": keys[order], "ids": ids[order]}
+
+    def same_shape(self, texts: Sequence[str]) -> list[list[int]]:
+        """For each text, the ids of the newest sources with its key, newest first."""
+        keys = _keys(texts)
+        found: list[list[int]] = [[] for _ in texts]
+        for part in reversed(self._parts):
+            starts = np.searchsorted(part["keys"], keys, "left")
+            ends = np.searchsorted(part["keys"], keys, "right")
+            for i in np.flatnonzero(starts < ends).tolist():
+                newest = part["ids"][starts[i] : ends[i]][::-1]
+                found[i] += newest[: _CANDIDATES - len(found[i])].tolist()
+        return found
+
+
+def _keys(texts: Sequence[str]) -> NDArray[np.int64]:
+    """A hash of each text's shape, or -1 if it has neither codes nor numbers."""
+    keys = (crc32(s.encode(errors="replace")) if s else -1 for s in map(shape, texts))
+    return np.fromiter(keys, np.int64)
