@@ -1,6 +1,7 @@
 """Opens plain and compressed files, and holds the limits on what is read."""
 
 import bz2
+import copy
 import gzip
 import io
 import lzma
@@ -120,11 +121,31 @@ def read_whole(path: Path) -> bytes:
 
 
 @contextmanager
-def create_text(path: Path, encoding: str = "utf-8") -> Iterator[TextIO]:
+def create_text(path: Path) -> Iterator[TextIO]:
     """A text file that appears whole or not at all, compressed if its suffix says so."""
     opener = _OPENERS.get(path.suffix.lower(), open)
-    with replacing(path) as scratch, opener(scratch, "wt", encoding=encoding, newline="") as file:
+    with replacing(path) as scratch, opener(scratch, "wt", encoding="utf-8", newline="") as file:
         yield file
+
+
+def write_like(source: Path, path: Path, data: bytes) -> None:
+    """Write a changed copy of `source`. An archive keeps its other members."""
+    suffix = path.suffix.lower()
+    if suffix in _ARCHIVES and source.suffix.lower() != suffix:
+        raise InputError(f"{path}: can be written only from another {suffix} file")
+    with replacing(path) as scratch:
+        if suffix not in _ARCHIVES:
+            with _OPENERS.get(suffix, open)(scratch, "wb") as file:
+                file.write(data)
+            return
+        with zipfile.ZipFile(source) as old, zipfile.ZipFile(scratch, "w") as new:
+            unpacked = sum(member.file_size for member in old.infolist())
+            check_expansion(source, unpacked, source.stat().st_size)
+            document = _member(old, source)
+            for member in old.infolist():
+                with _explained(source):
+                    content = data if member is document else old.read(member)
+                new.writestr(copy.copy(member), content)
 
 
 def missing_pair(path: Path, pair: Pair, languages: Iterable[str]) -> InputError:

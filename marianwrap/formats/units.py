@@ -1,4 +1,4 @@
-"""What the readers of bilingual files and glossaries yield."""
+"""What the readers of bilingual files and glossaries yield, and what fills a document."""
 
 from typing import NamedTuple
 
@@ -21,3 +21,12 @@ class Entry(NamedTuple):
     soft: bool = False  # a hint, never forced
     do_not_translate: bool = False
     case_sensitive: bool = False
+
+
+class Draft(NamedTuple):
+    """A translation to write into a document."""
+
+    text: str
+    origin: str
+    remark: str  # for the reviewer: the origin, the match score and any warnings
+    needs_review: bool

@@ -12,6 +12,8 @@ from marianwrap.formats.units import Unit
 from marianwrap.formats.xml import XML_LANG, Element, local_name
 from marianwrap.text.languages import Pair, choose_languages
 
+AUTHOR = "marianwrap"
+
 _SDL = "{http://sdl.com/FileTypes/SdlXliff/1.0}"
 _MEMOQ_STATUS = "{MQXliff}status"
 _CONFIRMED = {
@@ -65,11 +67,17 @@ class Part(NamedTuple):
         return (
             self.is_new
             or self.state.startswith("needs-")
-            or (self.holder is not None and self.holder.get("state-qualifier") in _SUGGESTED)
+            or self._is_suggestion()
             or self.status.get("conf", "").startswith("Rejected")
             or self.status.get("origin", "interactive") != "interactive"
             or self.status.get(_MEMOQ_STATUS, "PartiallyEdited") != "PartiallyEdited"
         )
+
+    def _is_suggestion(self) -> bool:
+        if self.holder is None or self.holder.get("state-qualifier") not in _SUGGESTED:
+            return False
+        # Our drafts leave as needs-review, so one in another state has been confirmed since.
+        return all(note.get("from") != AUTHOR for note in self.holder.itersiblings("{*}note"))
 
 
 def child(element: Element, name: str) -> Element:

@@ -45,7 +45,6 @@ def _batches(
         huge_tree=True,  # Trados embeds the original document in one text node
         remove_comments=True,
         remove_pis=True,
-        collect_ids=False,
     )
     size = tags = 0
     with open_bytes(path) as file:
@@ -96,9 +95,8 @@ def records(path: Path, *names: str) -> Iterator[Element]:
             last = parent
 
 
-def parse(path: Path) -> Element:
-    """The root of a whole document of XLIFF."""
-    root = None
-    for batch in _batches(path, "end", ("xliff", "trans-unit", "unit")):
-        root = batch[-1]
-    return root
+def parse(path: Path, *names: str) -> Element:
+    """The root of a whole document. The limits apply between elements of these names."""
+    for batch in _batches(path, "end", (root_name(path), *names)):
+        last = batch[-1]
+    return last
