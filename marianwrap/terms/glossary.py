@@ -19,7 +19,7 @@ from marianwrap.text.dictionary import table
 from marianwrap.text.inflection import paradigm
 from marianwrap.text.languages import Pair, base_language, parse_pair
 from marianwrap.text.morphology import has_stemmer
-from marianwrap.text.words import is_unspaced
+from marianwrap.text.words import is_unspaced, words
 
 __all__ = ["Entry", "Glossary", "TermMatch"]
 
@@ -142,3 +142,11 @@ def merge(entries: Iterable[Entry]) -> list[Entry]:
                 forbidden=tuple(dict.fromkeys(first.forbidden + entry.forbidden)),
             )
     return list(merged.values())
+
+
+def by_length(entries: Iterable[Entry], language: str) -> list[list[Entry]]:
+    """Groups in which no term lies inside a longer one, so that each can be counted in full."""
+    groups: dict[int, list[Entry]] = {}
+    for entry in entries:
+        groups.setdefault(len(words(entry.source, language)), []).append(entry)
+    return list(groups.values())

@@ -1,0 +1,191 @@
+"""Scores translations against references, and tests whether two systems really differ."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu.metrics.base import Metric
+from sacrebleu.significance import PairedTest
+
+from marianwrap.errors import InputError
+from marianwrap.evaluation import moses, term_scores
+from marianwrap.evaluation.term_scores import GlossaryTerms, TermScores
+from marianwrap.formats.wmt import TaggedSegment
+from marianwrap.terms.glossary import Glossary
+from marianwrap.text.languages import Pair, base_language
+from marianwrap.text.words import is_unspaced
+
+Test = Literal["bootstrap", "randomisation"]
+
+_TRIALS = 10_000
+_SEED = 12345  # sacrebleu's
+
+
+@dataclass(frozen=True)
+class Scores:
+    """BLEU, chrF and TER run from 0 to 100, and shares from 0 to 1. None was not measured."""
+
+    bleu: float
+    chrf: float
+    ter: float
+    signature: str  # BLEU's
+    chrf_signature: str
+    ter_signature: str
+    segments: int
+    terms: int | None = None  # occurrences that the reference renders by the glossary
+    terms_correct: int | None = None
+    surface_matches: int | None = None
+    term_accuracy: float | None = None
+    window_2: float | None = None
+    window_3: float | None = None
+    one_minus_term: float | None = None
+    terms_recognised: int | None = None  # in the source, whatever the reference does
+    term_coverage: float | None = None  # the share of those that appear
+    binding_coverage: float | None = None  # the same, less hints
+    form_accuracy: float | None = None  # the share of `terms` in the reference's form
+    dictionary_form_accuracy: float | None = None  # what pasting in the glossary's form would score
+    plurals: int | None = None  # the `terms` that the reference puts in the plural
+    plural_accuracy: float | None = None
+    p_values: dict[str, float] | None = None  # by metric, against the first system compared
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if value is not None}
+
+
+class _RememberingTER(TER):
+    """TER is the slow metric, and the systems under comparison share many segments."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        self._seen: dict[tuple[str, ...], list[float]] = {}
+
+    def _compute_segment_statistics(self, hypothesis: str, ref_kwargs: dict[str, Any]) -> Any:
+        key = (hypothesis, *map(" ".join, ref_kwargs["ref_words"]))
+        if key not in self._seen:
+            self._seen[key] = super()._compute_segment_statistics(hypothesis, ref_kwargs)
+        return list(self._seen[key])
+
+
+class Evaluator:
+    """A test set, prepared once for scoring any number of outputs.
+
+    `references` are strings, or the segments of WMT SGML. Against tokenised SGML, raw output is
+    tokenised and truecased first. `term_edits=False` leaves out 1-TERm.
+    """
+
+    def __init__(
+        self,
+        references: Sequence[str] | Sequence[TaggedSegment],
+        language: str | Pair,
+        sources: Sequence[str] | None = None,
+        glossary: Glossary | None = None,
+        *,
+        term_edits: bool = True,
+    ) -> None:
+        if not references:
+            raise InputError("the reference has no segments")
+        self._language = base_language(language.target if isinstance(language, Pair) else language)
+        self._term_edits = term_edits
+        tagged = [ref for ref in references if isinstance(ref, TaggedSegment)]
+        self._tagged = tagged if any(segment.terms for segment in tagged) else []
+        self._texts = [ref if isinstance(ref, str) else ref.text for ref in references]
+        tokenised = bool(tagged) and moses.is_tokenised(self._texts)
+        self._truecaser = moses.Truecaser(self._texts, self._language) if tokenised else None
+        self._glossary_terms = None
+        if glossary is not None:
+            if sources is None:
+                raise InputError("scoring terms from a glossary needs the source text too")
+            self._check_length(sources, "the source")
+            self._glossary_terms = GlossaryTerms(glossary, sources, self._texts)
+        unspaced = is_unspaced(self._language)
+        tokenize = "zh" if self._language == "zh" else "char" if unspaced else "13a"
+        cached = [self._texts]
+        self._metrics: dict[str, Metric] = {
+            "bleu": BLEU(tokenize=tokenize, force=True, references=cached),
+            "chrf": CHRF(references=cached),
+            "ter": _RememberingTER(normalized=unspaced, asian_support=unspaced, references=cached),
+        }
+
+    def score(self, hypotheses: Sequence[str]) -> Scores:
+        return self._score(self._prepared(hypotheses))[0]
+
+    def compare(self, outputs: Sequence[Sequence[str]], test: Test = "bootstrap") -> list[Scores]:
+        """Score each output. All but the first get p-values for their difference from it."""
+        prepared = [self._prepared(output) for output in outputs]
+        scored = [self._score(output) for output in prepared]
+        if len(outputs) < 2:
+            return [scores for scores, _ in scored]
+        named: list[Any] = [(str(number), output) for number, output in enumerate(prepared)]
+        kind = "bs" if test == "bootstrap" else "ar"
+        _, columns = PairedTest(named, self._metrics, None, test_type=kind, n_jobs=1)()
+        results: list[Any] = [column for name, column in columns.items() if name != "System"]
+        (baseline, first_terms), *others = scored
+        compared = [baseline]
+        for number, (scores, terms) in enumerate(others, 1):
+            p_values = {
+                # With no difference at all, sacrebleu's strict comparison gives its least p.
+                name: 1.0 if column[number].score == column[0].score else column[number].p_value
+                for name, column in zip(self._metrics, results, strict=True)
+            }
+            if terms and first_terms and scores.terms:
+                p_values["term_accuracy"] = _sign_flips(terms.correct, first_terms.correct)
+            compared.append(replace(scores, p_values=p_values))
+        return compared
+
+    def _check_length(self, segments: Sequence[str], name: str) -> None:
+        if len(segments) != len(self._texts):
+            raise InputError(
+                f"{name} has {len(segments):,} segments and the reference has {len(self._texts):,}"
+            )
+
+    def _prepared(self, hypotheses: Sequence[str]) -> list[str]:
+        self._check_length(hypotheses, "the output")
+        if self._truecaser is None or moses.is_tokenised(hypotheses):
+            return list(hypotheses)
+        return [self._truecaser(moses.tokenise(text, self._language)) for text in hypotheses]
+
+    def _score(self, hypotheses: list[str]) -> tuple[Scores, TermScores | None]:
+        fields: dict[str, Any] = {"segments": len(hypotheses)}
+        for name, metric in self._metrics.items():
+            fields[name] = metric.corpus_score(hypotheses, None).score
+            key = "signature" if name == "bleu" else f"{name}_signature"
+            fields[key] = str(metric.get_signature())
+        terms = None
+        tagged = self._tagged
+        if self._glossary_terms:
+            terms = self._glossary_terms.score(hypotheses)
+            fields |= terms.figures
+            if not tagged:
+                tagged = self._glossary_terms.tagged
+                hypotheses = list(map(self._glossary_terms.tokenised, hypotheses))
+        if self._tagged:
+            terms = term_scores.tagged_accuracy(hypotheses, tagged, self._language)
+            fields |= terms.figures
+        if tagged:
+            fields |= term_scores.placement(hypotheses, tagged, self._language, self._term_edits)
+        return Scores(**fields), terms
+
+
+def evaluate(
+    hypotheses: Sequence[str],
+    references: Sequence[str] | Sequence[TaggedSegment],
+    language: str | Pair,
+    sources: Sequence[str] | None = None,
+    glossary: Glossary | None = None,
+    *,
+    term_edits: bool = True,
+) -> Scores:
+    """Score one output. `language` is the target language, or the Pair."""
+    evaluator = Evaluator(references, language, sources, glossary, term_edits=term_edits)
+    return evaluator.score(hypotheses)
+
+
+def _sign_flips(ours: list[int], theirs: list[int]) -> float:
+    """Two-sided paired randomisation test on counts for each segment."""
+    differences = np.abs(np.subtract(ours, theirs))
+    sizes, counts = np.unique(differences, return_counts=True)
+    flipped = np.random.default_rng(_SEED).binomial(counts, 0.5, (_TRIALS, len(counts)))
+    totals = (counts - 2 * flipped) @ sizes
+    return (int((np.abs(totals) >= abs(sum(ours) - sum(theirs))).sum()) + 1) / (_TRIALS + 1)

@@ -1,0 +1,281 @@
+"""Proposes a glossary from parallel text: words and short phrases with a consistent translation."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from marianwrap.alignment.aligner import Links, align
+from marianwrap.alignment.tokens import tokens
+from marianwrap.errors import InputError
+from marianwrap.formats.units import Entry, Unit
+from marianwrap.terms.function_words import is_function_word
+from marianwrap.terms.glossary import Glossary, by_length
+from marianwrap.terms.spelling import is_acronym
+from marianwrap.text.dictionary import look_up, table
+from marianwrap.text.inflection import is_verb, paradigm
+from marianwrap.text.languages import Pair, base_language, parse_pair
+from marianwrap.text.masking import mask
+from marianwrap.text.morphology import lemma, stem
+from marianwrap.text.words import fold, is_unspaced, words
+
+MOST_SEGMENTS = 200_000  # a larger corpus is sampled
+_LONGEST_SOURCE, _LONGEST_TARGET, _LONGEST_SEGMENT = 3, 6, 100  # in tokens
+_CHECKS = 200  # occurrences of a candidate on which its consistency is measured
+_USUALLY, _MOSTLY = 0.75, 0.9
+# A preposition belongs to a term only if it is there nearly always: "par défaut".
+_IDIOM_OPENERS = frozenset({"par", "en", "hors", "по", "by"})
+_FEWEST_IDIOMS = 5
+_JOINERS = frozenset({"-", "'", "’"})
+
+_Key = tuple[str, ...]
+
+
+class Proposal(NamedTuple):
+    entry: Entry
+    segments: int  # distinct segments with the source term
+    consistency: float  # the share of its occurrences whose translation has the target term
+
+
+class _Sighting(NamedTuple):
+    """A source phrase in one segment, and the tokens of the translation aligned with it."""
+
+    source: str
+    target: list[str]
+    first: int
+    last: int
+    foreign: frozenset[int]  # tokens of the translation that render other source words
+
+
+class _Candidate:
+    def __init__(self) -> None:
+        self.count = 0
+        self.whole = 0  # times that no other content word adjoined it
+        self.neighbours: Counter[str] = Counter()
+        self.sources: Counter[str] = Counter()
+        self.sightings: list[_Sighting] = []
+
+    def is_fragment(self, length: int) -> bool:
+        bound = max(self.neighbours.values(), default=0) >= _USUALLY * self.count
+        return bound or (length > 1 and self.whole < self.count / 2)
+
+
+def extract(
+    units: Iterable[Unit],
+    pair: str | Pair,
+    size: int = 200,
+    *,
+    min_count: int = 3,
+    min_consistency: float = 0.8,
+    threads: int | None = None,
+) -> list[Proposal]:
+    """At most `size` entries in their dictionary forms, the most frequent first."""
+    if size < 1 or min_count < 1 or not 0 <= min_consistency <= 1:
+        raise InputError("the size and count must be positive, and the consistency from 0 to 1")
+    pair = Pair(*map(base_language, parse_pair(pair)))
+    texts = _sample(units)
+    tokenised = [
+        (source, target)
+        for source, target in ((tokens(s, pair.source), tokens(t, pair.target)) for s, t in texts)
+        if 0 < len(source) <= _LONGEST_SEGMENT and 0 < len(target) <= 2 * _LONGEST_SEGMENT
+    ]
+    candidates: dict[_Key, _Candidate] = defaultdict(_Candidate)
+    for (source, target), links in zip(tokenised, align(tokenised, threads), strict=True):
+        _count(source, target, links, pair, candidates)
+
+    counts: dict[Entry, int] = {}
+    for key, candidate in sorted(candidates.items(), key=lambda item: -item[1].count):
+        if candidate.count < min_count or len(counts) >= 4 * size + 50:
+            break
+        if not candidate.is_fragment(len(key)) and (entry := _entry(candidate, pair, min_count)):
+            counts.setdefault(entry, candidate.count)
+    consistency = _consistency(list(counts), texts, pair)
+    proposals = [
+        Proposal(entry, count, consistency[entry])
+        for entry, count in counts.items()
+        if consistency.get(entry, -1) >= min_consistency
+    ]
+    return proposals[:size]
+
+
+def _sample(units: Iterable[Unit]) -> list[tuple[str, str]]:
+    """Distinct masked pairs in a seeded random order."""
+    chance = random.Random(0)
+    kept: list[tuple[str, str]] = []
+    for seen, unit in enumerate(units):
+        if seen < MOST_SEGMENTS:
+            kept.append(unit[:2])
+        elif (at := chance.randrange(seen + 1)) < MOST_SEGMENTS:
+            kept[at] = unit[:2]
+    pairs = list(dict.fromkeys((mask(s).text, mask(t).text) for s, t in kept if s != t))
+    chance.shuffle(pairs)
+    return pairs
+
+
+@lru_cache(1 << 18)
+def _is_content(token: str, language: str) -> bool:
+    word = token.strip()
+    long_enough = len(word) > 1 or is_unspaced(language)
+    return long_enough and word.isalpha() and not is_function_word(word, language)
+
+
+@lru_cache(1 << 18)
+def _key(token: str, language: str) -> str:
+    """What the forms of a word share. English stems would join different words."""
+    word = lemma(token.strip(), language)
+    return fold(word) if language == "en" else stem(word, language)
+
+
+def _spans(source: list[str], content: list[bool]) -> Iterator[tuple[int, int]]:
+    """Runs of content words that are not part of an option, a path or an identifier."""
+    for start, token in enumerate(source):
+        if start and token[0] != " " and source[start - 1].strip() in "-_./":
+            continue
+        for end in range(start + 1, start + _LONGEST_SOURCE + 1):
+            if not content[end - 1]:
+                break
+            if source[end : end + 1] not in (["-"], ["_"]):
+                yield start, end
+
+
+def _count(
+    source: list[str], target: list[str], links: Links, pair: Pair, into: dict[_Key, _Candidate]
+) -> None:
+    content = [_is_content(token, pair.source) for token in source] + [False]
+    keys = [_key(token, pair.source) for token in source]
+    links = [(i, j) for i, j in links if content[i] and _is_content(target[j], pair.target)]
+    for key, (start, end) in {tuple(keys[a:b]): (a, b) for a, b in _spans(source, content)}.items():
+        candidate = into[key]
+        candidate.count += 1
+        beside = {keys[at] for at in (start - 1, end) if content[at]}
+        candidate.whole += not beside
+        candidate.neighbours.update(beside)
+        text = "".join(source[start:end]).strip()
+        candidate.sources[text] += 1
+        own = [(i, j) for i, j in links if start <= i < end]
+        if candidate.count <= _CHECKS and len({i for i, _ in own}) == end - start:
+            places = {j for _, j in own}
+            foreign = frozenset(j for _, j in links) - places
+            if not any(min(places) < j < max(places) for j in foreign):
+                candidate.sightings.append(
+                    _Sighting(text, target, min(places), max(places), foreign)
+                )
+
+
+def _entry(candidate: _Candidate, pair: Pair, min_count: int) -> Entry | None:
+    groups: dict[_Key, list[_Sighting]] = defaultdict(list)
+    for seen in candidate.sightings:
+        phrase = seen.target[seen.first : seen.last + 1]
+        key = tuple(_key(token, pair.target) for token in phrase if _is_content(token, pair.target))
+        groups[key].append(seen)
+    sightings = max(groups.values(), key=len, default=[])
+    if len(sightings) < max(min_count, min(candidate.count, _CHECKS) / 4):
+        return None
+    sightings = _widen(_widen(sightings, -1, pair.target), 1, pair.target)
+    source = dictionary_form(candidate.sources, pair.source)
+    # The translations of that very form have its number: "byte" is "octet", but "data" "données".
+    alike = [seen for seen in sightings if fold(seen.source) == fold(source)]
+    phrases = (seen.target[seen.first : seen.last + 1] for seen in alike or sightings)
+    targets = Counter("".join(phrase).strip() for phrase in phrases if _is_phrase(phrase))
+    if not targets:
+        return None
+    target = dictionary_form(targets, pair.target)
+    if source.islower() and target[1:].islower() and pair.target != "de":
+        target = target if target in table(pair.target) else target.lower()
+    # "create directory" is a clause, and what is the same in both languages needs no entry.
+    sides = zip((source, target), pair, strict=True)
+    verbal = any(is_verb(lemma(t.split()[0], code), code) for t, code in sides if code != "en")
+    clause = " " in source and verbal
+    return None if clause or fold(source) == fold(target) else Entry(source, (target,))
+
+
+def _is_phrase(phrase: list[str]) -> bool:
+    letters = all(token.strip().isalpha() or token in _JOINERS for token in phrase)
+    return letters and len(phrase) <= _LONGEST_TARGET
+
+
+def _widen(sightings: list[_Sighting], step: int, language: str) -> list[_Sighting]:
+    """Take in what usually stands on one side: aligners link "password" to "passe" alone."""
+    kept = sightings
+    for _ in range(_LONGEST_TARGET):
+        beside: dict[str, list[_Sighting]] = defaultdict(list)
+        for seen in sightings:
+            at = seen.last + 1 if step > 0 else seen.first - 1
+            if 0 <= at < len(seen.target) and at not in seen.foreign:
+                wider = seen._replace(first=min(seen.first, at), last=max(seen.last, at))
+                beside[_key(seen.target[at], language)].append(wider)
+        wider_ones = max(beside.values(), key=len, default=[])
+        if len(wider_ones) < _USUALLY * len(kept):
+            break
+        sightings = wider_ones
+        _, target, first, last, _ = sightings[0]
+        edge = target[last if step > 0 else first].strip()
+        prefix = step < 0 and edge.isalpha() and target[first + 1] == "-"
+        idiom = step < 0 and edge.lower() in _IDIOM_OPENERS and len(sightings) >= _FEWEST_IDIOMS
+        if _is_content(edge, language) or prefix or idiom:
+            kept = sightings
+    return kept
+
+
+def dictionary_form(seen: Counter[str], language: str) -> str:
+    """The form whose inflections account for most of those seen."""
+    forms: Counter[str] = Counter()
+    for text, count in seen.items():
+        forms[_uncapitalised(text, seen, language)] += count
+    commonest = [text for text, _ in forms.most_common(4)]
+    guesses = [guess for text in commonest for guess in _lemmatised(text, language)]
+    # A verb that is never seen as an infinitive is an adjective or a noun: "activé", "mise".
+    guesses = [guess for guess in guesses if guess in forms or not is_verb(guess, language)]
+    cited = dict.fromkeys(_cited(guess, language) for guess in guesses + commonest)
+
+    def covered(term: str, kind: str = "") -> int:
+        texts = {form.text for form in paradigm(term, language) if form.kind != kind}
+        return sum(forms[text] for text in texts)
+
+    best = max(cited, key=covered)
+    if covered(best, "plural") < (1 - _MOSTLY) * covered(best):  # "données"
+        return next(form.text for form in paradigm(best, language) if form.kind == "plural")
+    return best
+
+
+def _uncapitalised(text: str, seen: Counter[str], language: str) -> str:
+    """Take off capitals that come from a title or the start of a sentence."""
+    if text.lower() in seen and language != "de":
+        return text.lower()
+    result = text
+    for word, start, end in words(text, language):
+        common = word.lower() in table(language) and not (is_acronym(word) and len(word) < 4)
+        if language == "de":
+            common = start == 0 and common and (word not in table("de") or text.lower() in seen)
+        if common and len(word.lower()) == len(word):
+            result = result[:start] + word.lower() + result[end:]
+    return result
+
+
+def _lemmatised(text: str, language: str) -> Iterator[str]:
+    """`text` with its first word lemmatised, then its first two, and so on."""
+    done, front = 0, ""
+    for word, start, end in words(text, language):
+        known = not is_acronym(word) and not is_function_word(word, language)
+        front += text[done:start] + ((known and look_up(word, language)) or word)
+        done = end
+        yield front + text[end:]
+
+
+def _cited(term: str, language: str) -> str:
+    return next((form.text for form in paradigm(term, language) if form.kind != "plural"), term)
+
+
+def _consistency(
+    entries: list[Entry], texts: Sequence[tuple[str, str]], pair: Pair
+) -> dict[Entry, float]:
+    """Measured as `terms check` would: recognise each entry, and look for it in the translation."""
+    outcomes: dict[Entry, list[bool]] = defaultdict(list)
+    for group in by_length(entries, pair.source):
+        glossary = Glossary(group, pair)
+        for source, target in texts:
+            if matches := [m for m in glossary.find(source) if len(outcomes[m.entry]) < _CHECKS]:
+                for match, used in zip(matches, glossary.verify(matches, target), strict=True):
+                    outcomes[match.entry].append(used)
+    return {entry: sum(used) / len(used) for entry, used in outcomes.items()}
