@@ -1,5 +1,6 @@
 """For each score, how to index some sources and how to search that index."""
 
+import heapq
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -157,9 +158,10 @@ def _pack(ids: Array, sources: Sequences, sizes: Array, alphabet: int | None) ->
     """Index bags of symbols from an `alphabet` of that size, or else bigrams of characters."""
     order = np.argsort(sizes, kind="stable")
     lengths = np.diff(sources.starts)[order].astype(np.int32)
-    rows = layout.BAG_ROWS if alphabet else layout.BIGRAM_ROWS
+    rows = layout.BAG_ROWS if alphabet else layout.BIGRAM_GROUPS * layout.ZONES
     # With an odd number of blocks, the rows do not compete for the same lines of the cache.
     blocks = -(-len(ids) // BLOCK) | 1
+    features = np.empty(lengths.max() + 1, np.int64)
     packed = Packed(
         ids=ids[order],
         lengths=lengths,
@@ -167,10 +169,22 @@ def _pack(ids: Array, sources: Sequences, sizes: Array, alphabet: int | None) ->
         data=np.empty(5 * len(sources.symbols), np.uint8),
         bits=np.zeros(rows * blocks * WORDS, np.uint64),
         crowding=np.zeros(rows, np.int64),
+        groups=np.empty(0, np.int32) if alphabet else _bigram_groups(sources, features),
     )
-    features, seen = np.empty(lengths.max() + 1, np.int64), np.zeros(alphabet or 0, np.int32)
-    layout.pack(sources, order, packed, not alphabet, features, seen)
+    layout.pack(sources, order, packed, features, np.zeros(alphabet or 0, np.int32))
     return packed._replace(data=packed.data[: packed.offsets[-1]].copy())._asdict()
+
+
+def _bigram_groups(sources: Sequences, features: Array) -> Array:
+    """Share bigrams out evenly by frequency, so that a rare one never hides behind "th"."""
+    counts = np.ones(1 << layout.BIGRAM_HASH_BITS, np.int64)
+    layout.count_bigrams(sources, features, counts)
+    groups = np.arange(len(counts), dtype=np.int32) % layout.BIGRAM_GROUPS
+    loads = [(0, group) for group in range(layout.BIGRAM_GROUPS)]
+    for bigram in np.argsort(-counts)[: np.count_nonzero(counts > 1)].tolist():
+        load, groups[bigram] = loads[0]
+        heapq.heapreplace(loads, (load + int(counts[bigram]), loads[0][1]))
+    return groups
 
 
 def _search_distances(part: Packed, queries: Sequences, best: Best, alphabet: int | None) -> None:
@@ -188,7 +202,7 @@ def _search_distances(part: Packed, queries: Sequences, best: Best, alphabet: in
     )
     centres = np.searchsorted(part.lengths, lengths.astype(np.int32)) // BLOCK
     # Queries of like length read the same blocks, which then stay in the cache.
-    levenshtein.search(part, queries, np.argsort(lengths), centres, not alphabet, scratch, best)
+    levenshtein.search(part, queries, np.argsort(lengths), centres, scratch, best)
 
 
 def _no_matches(parts: Sequence[Packed], queries: int, threshold: float, top: int) -> Best:

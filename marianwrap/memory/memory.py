@@ -30,6 +30,7 @@ log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
 _BATCH = 1000
+_SMALLEST_BATCH = 50
 _EXPORT_BATCH = 10_000
 
 
@@ -274,18 +275,21 @@ def in_batches(
 ) -> Iterator[Result]:
     """One result for each segment, in order, with a batch on each core."""
     remaining = as_segments(segments)
-    batches = iter(lambda: list(islice(remaining, _BATCH)), [])
-    first = next(batches, [])
     cores = allowed_cores(threads)
-    if cores == 1 or len(first) < _BATCH:
-        for batch in chain([first], batches):
+    rounds = iter(lambda: list(islice(remaining, _BATCH * cores)), [])
+    first = next(rounds, [])
+    if cores == 1 or len(first) <= _SMALLEST_BATCH:
+        for batch in chain([first], rounds):
             yield from work(batch)
         return
     with ThreadPoolExecutor(cores) as pool:
         running: deque[Future[list[Result]]] = deque()
-        for batch in chain([first], batches):
-            running.append(pool.submit(work, batch))
-            if len(running) > cores:
+        for shared in chain([first], rounds):
+            size = max(_SMALLEST_BATCH, -(-len(shared) // cores))
+            running += (
+                pool.submit(work, shared[i : i + size]) for i in range(0, len(shared), size)
+            )
+            while len(running) > cores:
                 yield from running.popleft().result()
         for future in running:
             yield from future.result()

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from marianwrap.memory import store
 
-MAX_SIZE = 400_000  # bounds the time and the RAM that indexing one part takes
+MAX_SIZE = 300_000  # bounds the time and the RAM that indexing one part takes
 
 
 class Part(NamedTuple):

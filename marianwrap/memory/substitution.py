@@ -18,7 +18,7 @@ _LABEL = re.compile(
 )
 _LOWERCASE_NEXT = re.compile(r"\s?(?!(?:is|was|has|or|and)\b)[^\WA-Z\d]|\s?[%€°]|\s?[A-Z]{1,3}\b")
 _LONE_WORD = re.compile(r"\W*[A-Z]\w*\s")
-_ENGLISH_ARTICLE = re.compile(r"\b[Aa]n? \W?$")
+_ARTICLE = re.compile(r"\b[Aa]n? \W?$")
 _CLOCK = re.compile(r"\s?[ap]\.?m\b", re.IGNORECASE)
 
 
@@ -123,9 +123,9 @@ def _carry_numbers(new: str, old: str, target: str, pair: Pair) -> str | None:
         written = _rewrite(before, after, place, ours, theirs)
         if written is None or place.span() in edits:
             return None
-        if base_language(pair.target) == "en" and _ENGLISH_ARTICLE.search(target, 0, place.start()):
-            if _takes_an(written) != _takes_an(place[0]):
-                return None
+        article = base_language(pair.target) == "en" and _ARTICLE.search(target, 0, place.start())
+        if article and _takes_an(written) != _takes_an(place[0]):
+            return None
         edits[place.span()] = written
     return NUMBER.sub(lambda number: edits.get(number.span(), number[0]), target)
 

@@ -71,8 +71,14 @@ def _address(builder: Any, words: Any, at: Any) -> Any:
     return builder.bitcast(builder.gep(words, [at]), _VECTOR.as_pointer())
 
 
-@_operation(_LANES, None, types.int64)
-def load(builder: Any, words: Any, at: Any) -> Any:
+@_operation(_LANES, None, types.int64, types.int64)
+def load(builder: Any, words: Any, at: Any, ahead: Any) -> Any:
+    """A block of a row. The block `ahead` words on is asked for too, which halves the waiting."""
+    flag = ir.IntType(32)
+    later = builder.bitcast(builder.gep(words, [builder.add(at, ahead)]), cgutils.voidptr_t)
+    kind = ir.FunctionType(ir.VoidType(), [later.type, flag, flag, flag])
+    prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(prefetch, [later, flag(0), flag(2), flag(1)])  # to read, into L2, as data
     return builder.load(_address(builder, words, at), align=8)
 
 

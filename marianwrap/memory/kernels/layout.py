@@ -15,10 +15,10 @@ from marianwrap.memory.kernels.lanes import BLOCK
 
 Array = NDArray[Any]
 
-ZONES = 4
-_BIGRAM_BITS = 9
-BIGRAM_ROWS = ZONES << _BIGRAM_BITS
-_BAG_BITS = 10
+ZONES = 8
+BIGRAM_GROUPS = 256  # a row for each group of bigrams in each zone of the text
+BIGRAM_HASH_BITS = 14
+_BAG_BITS = 9
 BAG_ROWS = 1 << _BAG_BITS
 
 # What a character is to a word, in the top byte of its entry in a table of characters.
@@ -37,6 +37,7 @@ class Packed(NamedTuple):
     data: Array  # uint8: symbols, seven bits a byte, low bits first
     bits: Array  # uint64, row after row
     crowding: Array  # int64: how many features fell in each row
+    groups: Array  # int32: the group of each bigram's hash; empty if the features are symbols
 
 
 @step
@@ -65,12 +66,12 @@ def zone_scale(longest: int) -> int:
 
 
 @step
-def bigram_rows(symbols: Array, start: int, end: int, rows: Array) -> None:
-    """The row, in zone 0, of each bigram. The two ends count as symbols."""
+def bigram_hashes(symbols: Array, start: int, end: int, rows: Array) -> None:
+    """The hash of each bigram. The two ends count as symbols."""
     previous = -1
     for at in range(start, end + 1):
         symbol = int(np.int64(symbols[at])) if at < end else -1
-        rows[at - start] = _hash(previous, symbol, np.int64(_BIGRAM_BITS)) * ZONES
+        rows[at - start] = _hash(previous, symbol, np.int64(BIGRAM_HASH_BITS))
         previous = symbol
 
 
@@ -86,12 +87,20 @@ def bag_rows(symbols: Array, start: int, end: int, rows: Array, seen: Array) -> 
 
 
 @kernel
-def pack(
-    sources: Sequences, order: Array, packed: Packed, bigrams: bool, rows: Array, seen: Array
-) -> None:
+def count_bigrams(sources: Sequences, rows: Array, counts: Array) -> None:
+    symbols, starts = sources
+    for number in range(len(starts) - 1):
+        bigram_hashes(symbols, starts[number], starts[number + 1], rows)
+        for position in range(starts[number + 1] - starts[number] + 1):
+            counts[rows[position]] += 1
+
+
+@kernel
+def pack(sources: Sequences, order: Array, packed: Packed, rows: Array, seen: Array) -> None:
     """Fill the offsets, data, bits and crowding of `packed` from `sources`, taken in `order`."""
     symbols, starts = sources
-    _, lengths, offsets, data, bits, crowding = packed
+    _, lengths, offsets, data, bits, crowding, groups = packed
+    bigrams = len(groups) > 0
     stride = len(bits) // len(crowding)
     size = 0
     for place in range(len(order)):
@@ -107,13 +116,15 @@ def pack(
         offsets[place + 1] = size
         scale = 0
         if bigrams:
-            bigram_rows(symbols, start, end, rows)
+            bigram_hashes(symbols, start, end, rows)
             last = place | (BLOCK - 1)
             scale = zone_scale(np.int64(lengths[last if last < len(order) else -1]))
         else:
             bag_rows(symbols, start, end, rows, seen)
         for position in range(end - start + bigrams):
-            row = rows[position] + (position * scale >> 32)
+            row = rows[position]
+            if bigrams:
+                row = groups[row] * ZONES + (position * scale >> 32)
             bits[row * stride + (place >> 6)] |= np.uint64(1) << np.uint64(place & 63)
             crowding[row] += 1
 

@@ -22,11 +22,12 @@ from marianwrap.memory.kernels.lanes import (
     save,
 )
 from marianwrap.memory.kernels.layout import (
+    ZONES,
     Array,
     Packed,
     Sequences,
     bag_rows,
-    bigram_rows,
+    bigram_hashes,
     read_symbol,
     zone_scale,
 )
@@ -44,45 +45,53 @@ class Scratch(NamedTuple):
     passed: Array  # uint64, one block
 
 
+class _Block(NamedTuple):
+    at: int  # where it starts in a row
+    ahead: int  # from there to the next block on this side
+    stride: int  # from one row to the next
+    longest: int
+    scale: int
+
+
 @step
 def _edits_allowed(floor: float, length: int) -> int:
     return int((1 - floor) * length + _SLACK)
 
 
 @step
-def _sieve_bag(bits: Array, at: int, rows: Array, length: int, allowed: int) -> Any:
+def _sieve_bag(bits: Array, block: _Block, rows: Array, length: int, allowed: int) -> Any:
     """The sources that lack more than `allowed` of the query's symbols."""
     missing = allowing(allowed)
     for position in range(length):
-        missing = add(missing, load(bits, at + (rows[position] & 0xFFFFFFFF)) ^ filled(1), 1)
+        present = load(bits, block.at + (rows[position] & 0xFFFFFFFF), block.ahead)
+        missing = add(missing, present ^ filled(1), 1)
         if all_set(missing[-1]):
             break
     return missing[-1]
 
 
 @step
-def _lacking(bits: Array, at: int, stride: int, first: int, last: int, end: int, scale: int) -> Any:
+def _lacking(bits: Array, block: _Block, row: int, first: int, last: int) -> Any:
     """The sources without a bigram in any zone from position `first` to `last`."""
+    at, ahead, stride, end, scale = block
     low = (0 if first < 0 else first if first < end else end) * scale >> 32
     high = (0 if last < 0 else last if last < end else end) * scale >> 32
-    present = load(bits, at + low * stride) | load(bits, at + high * stride)
-    while low + 1 < high:
+    present = load(bits, at + row + high * stride, ahead)
+    while low < high:
+        present = present | load(bits, at + row + low * stride, ahead)
         low += 1
-        present = present | load(bits, at + low * stride)
     return present ^ filled(1)
 
 
 @step
 def _sieve_bigrams(
     bits: Array,
-    at: int,
-    stride: int,
+    block: _Block,
     rows: Array,
     length: int,
     edits: int,
     least_growth: int,
     most_growth: int,
-    longest: int,
 ) -> Any:
     """The sources that cannot be within `edits` of the query, going by its missing bigrams.
 
@@ -91,14 +100,13 @@ def _sieve_bigrams(
     edits. An insertion spoils only one, which bounds their total for a source that has grown.
     """
     back, ahead = (least_growth - edits) >> 1, (most_growth + edits) >> 1
-    scale = zone_scale(longest)
     spoilable = 2 * edits - (least_growth if least_growth > 0 else 0)
     paired, halves = allowing(edits), allowing(spoilable >> 1)
     odd, covered = filled(~spoilable), filled(0)
     out = filled(0)
     for p in range(0, length, 2):
-        one = _lacking(bits, at + rows[p], stride, p + back, p + ahead, longest, scale)
-        two = _lacking(bits, at + rows[p + 1], stride, p + 1 + back, p + 1 + ahead, longest, scale)
+        one = _lacking(bits, block, rows[p], p + back, p + ahead)
+        two = _lacking(bits, block, rows[p + 1], p + 1 + back, p + 1 + ahead)
         halves = add(halves, (one & two) | (odd & (one ^ two)), 1)
         odd = odd ^ one ^ two
         one = one & (covered ^ filled(1))
@@ -172,12 +180,12 @@ def search(
     queries: Sequences,
     order: Array,
     centres: Array,
-    bigrams: bool,
     scratch: Scratch,
     best: Best,
 ) -> None:
     """Improve `best` with the sources of `part`, starting each query at the block in `centres`."""
-    ids, lengths, offsets, data, bits, crowding = part
+    ids, lengths, offsets, data, bits, crowding, groups = part
+    bigrams = len(groups) > 0
     symbols, starts = queries
     rows, passed = scratch.rows, scratch.passed
     stride = len(bits) // len(crowding)
@@ -188,9 +196,9 @@ def search(
         if length == 0:
             continue
         if bigrams:
-            bigram_rows(symbols, start, end, rows)
+            bigram_hashes(symbols, start, end, rows)
             for position in range(length + 1):
-                rows[position] *= stride
+                rows[position] = groups[rows[position]] * ZONES * stride
         else:
             bag_rows(symbols, start, end, rows, scratch.slots)
             for position in range(length):  # the emptiest rows rule out the most
@@ -221,17 +229,16 @@ def search(
                 open_sides &= ~side | 2
                 continue
             edits = _edits_allowed(floor, high if high > length else length)
+            ahead = -WORDS if turn & 1 else WORDS
+            here = _Block(block * WORDS, ahead, stride, longest, zone_scale(longest))
             if edits >= LIMIT:
                 out = filled(0)
             elif bigrams:
-                out = _sieve_bigrams(
-                    bits, block * WORDS, stride, rows, length, edits,
-                    low - length, high - length, longest,
-                )  # fmt: skip
+                out = _sieve_bigrams(bits, here, rows, length, edits, low - length, high - length)
             else:
                 size = low if low > length else length
                 allowed = length - size + _edits_allowed(floor, size)
-                out = _sieve_bag(bits, block * WORDS, rows, length, allowed)
+                out = _sieve_bag(bits, here, rows, length, allowed)
             if all_set(out):
                 continue
             save(passed, out ^ filled(1))

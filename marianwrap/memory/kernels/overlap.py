@@ -76,7 +76,7 @@ def search(
     best: Best,
 ) -> None:
     """Improve `best` with the sources of `part`, starting each query at the block in `centres`."""
-    ids, _, offsets, data, bits, crowding = part
+    ids, _, offsets, data, bits, crowding, _ = part
     symbols, starts = queries
     seen, shared, rows, passed = scratch
     stride = len(bits) // len(crowding)
@@ -110,10 +110,11 @@ def search(
                 continue
             if 2 * spare > own - needed:
                 spare = (own - needed) // 2
+            ahead = -WORDS if turn & 1 else WORDS
             missing = allowing(int(spare / grain))
             for position in range(length):
-                lacking = load(bits, block * WORDS + (rows[position] & 0xFFFFFFFF)) ^ filled(1)
-                missing = add(missing, lacking, LIMIT - (rows[position] >> 32))
+                present = load(bits, block * WORDS + (rows[position] & 0xFFFFFFFF), ahead)
+                missing = add(missing, present ^ filled(1), LIMIT - (rows[position] >> 32))
                 if all_set(missing[-1]):
                     break
             if all_set(missing[-1]):
