@@ -1,5 +1,7 @@
-"""The entry point: maps errors to exit statuses."""
+"""The entry point: gathers the commands, and maps errors to exit statuses."""
 
+import io
+import logging
 import os
 import signal
 import sys
@@ -7,7 +9,12 @@ from types import FrameType
 
 import typer
 
+from marianwrap.cli import tm
+from marianwrap.cli.merge import merge
+from marianwrap.cli.run import run
 from marianwrap.errors import InputError, MarianwrapError
+
+_MISTAKES = InputError, FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError
 
 app = typer.Typer(
     help="Marian NMT that reuses your translation memory and obeys your glossary.",
@@ -16,11 +23,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-
-
-@app.callback()
-def _root() -> None:
-    pass
+for command in run, merge:
+    app.command()(command)
+app.add_typer(tm.app, name="tm")
 
 
 def _terminate(number: int, _frame: FrameType | None) -> None:
@@ -30,14 +35,17 @@ def _terminate(number: int, _frame: FrameType | None) -> None:
 
 def main() -> None:
     signal.signal(signal.SIGTERM, _terminate)
+    logging.basicConfig(format="warning: %(message)s")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="marianwrap")
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         sys.exit(128 + signal.SIGPIPE)
     except (MarianwrapError, OSError) as error:
-        mistakes = (InputError, FileNotFoundError, IsADirectoryError, NotADirectoryError)
-        named = isinstance(error, OSError) and error.filename
-        cause = f"{error.filename}: {error.strerror}" if named else error  # type: ignore[union-attr]
+        cause = str(error)
+        if isinstance(error, OSError) and error.filename:
+            cause = f"{error.filename}: {error.strerror}"
         typer.echo(f"marianwrap: {cause}", err=True)
-        sys.exit(2 if isinstance(error, (*mistakes, PermissionError)) else 1)
+        sys.exit(2 if isinstance(error, _MISTAKES) else 1)

@@ -14,6 +14,14 @@ CHECKPOINT = "model.npz"
 Combine = Literal["sum", "concat"]
 
 
+class Phase(NamedTuple):
+    learn_rate: float
+    warmup: int
+    check_every: int  # updates between validations and checkpoints
+    updates: int
+    minutes: float | None = None
+
+
 class Size(NamedTuple):
     """A transformer's shape, and the training that suits it."""
 
@@ -21,17 +29,15 @@ class Size(NamedTuple):
     width: int
     heads: int
     pieces: int
-    learn_rate: float
-    warmup: int
-    updates: int
-    minutes: float | None
+    training: Phase
+    adaptation: Phase
 
 
 SIZES = {
-    "tiny": Size(2, 128, 4, 3000, 0.003, 400, 12_000, 7.0),
-    "small": Size(3, 256, 4, 8000, 0.001, 2000, 40_000, None),
-    "base": Size(6, 512, 8, 32_000, 0.0003, 16_000, 150_000, None),
-    "big": Size(6, 1024, 16, 32_000, 0.0002, 8000, 300_000, None),
+    "tiny": Size(2, 128, 4, 3000, Phase(0.003, 400, 250, 4000, 3.5), Phase(0.002, 100, 250, 6000, 4.5)),
+    "small": Size(3, 256, 4, 8000, Phase(0.001, 2000, 1000, 40_000), Phase(0.0005, 200, 500, 10_000)),
+    "base": Size(6, 512, 8, 32_000, Phase(0.0003, 16_000, 5000, 150_000), Phase(0.0001, 200, 500, 20_000)),
+    "big": Size(6, 1024, 16, 32_000, Phase(0.0002, 8000, 5000, 300_000), Phase(0.0001, 200, 500, 20_000)),
 }
 
 
@@ -52,6 +58,7 @@ class Schedule:
     updates: int
     learn_rate: float
     warmup: int
+    check_every: int
     max_length: int
     seed: int
     guided_alignment: bool
@@ -89,7 +96,7 @@ def training_config(
     corpus: Corpus,
     validation: Corpus,
 ) -> dict[str, Any]:
-    every = max(1, min(schedule.updates // 20, 5000))
+    every = schedule.check_every
     config = {
         **model,
         "model": str(folder / CHECKPOINT),

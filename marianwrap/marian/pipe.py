@@ -10,17 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from marianwrap.errors import MarianError
-from marianwrap.marian.program import Marian, Tool, failure
+from marianwrap.marian.program import Marian, Tool, failure, flags
 
 PATIENCE = 300.0  # seconds of silence after which Marian counts as hung
-
-
-def flags(options: dict[str, Any]) -> list[str]:
-    arguments = []
-    for name, value in options.items():
-        values = [] if value is True else value if isinstance(value, list) else [value]
-        arguments += [f"--{name}", *map(str, values)]
-    return arguments
 
 
 class Pipe:

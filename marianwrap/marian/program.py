@@ -44,10 +44,8 @@ class Marian:
         return [str(executable)]
 
     def start(self, tool: Tool, arguments: list[str], **options: Any) -> subprocess.Popen[bytes]:
-        # In a session of its own, Ctrl-C reaches only us, and we stop Marian in good order.
-        return subprocess.Popen(
-            [*self.command(tool), *arguments], env=_environment(), start_new_session=True, **options
-        )
+        # In a process group of its own, Ctrl-C reaches only us, and we stop Marian in good order.
+        return subprocess.Popen([*self.command(tool), *arguments], process_group=0, **options)
 
     def version(self) -> str:
         ran = subprocess.run(
@@ -88,12 +86,14 @@ def _named(name: str) -> Marian:
     raise InputError(f"{name}: is neither pymarian nor a folder with marian and marian-decoder")
 
 
-def _environment() -> dict[str, str]:
-    # MKL takes slow code paths on AMD processors unless told that they have AVX2.
-    cpu = Path("/proc/cpuinfo")
-    described = cpu.read_text() if cpu.exists() else ""
-    amd = "AuthenticAMD" in described and " avx2 " in described
-    return ({"MKL_DEBUG_CPU_TYPE": "5"} if amd else {}) | dict(os.environ)
+def flags(options: dict[str, Any]) -> list[str]:
+    arguments = []
+    for name, value in options.items():
+        if isinstance(value, bool):
+            arguments.append(f"--{name}={str(value).lower()}")
+        else:
+            arguments += [f"--{name}", *map(str, value if isinstance(value, list) else [value])]
+    return arguments
 
 
 def failure(log: Path, status: int | None) -> MarianError:

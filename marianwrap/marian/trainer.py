@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from marianwrap.marian.configs import CHECKPOINT, write_config
-from marianwrap.marian.program import Marian, failure
+from marianwrap.marian.program import Marian, failure, flags
 from marianwrap.outputs import write_text
 
 _UPDATE = re.compile(r"Up\. (\d+) : Sen\..*?: Cost ([\d.]+).*?: ([\d.]+) words/s")
@@ -33,6 +33,14 @@ class Curve(NamedTuple):
 
     training: dict[int, float]
     validation: dict[int, float]
+
+
+def check_options(marian: Marian, options: dict[str, Any]) -> str | None:
+    """What Marian's own parser has against these training options, if anything."""
+    command = [*marian.command("train"), *flags(options), "--dump-config", "minimal"]
+    ran = subprocess.run(command, capture_output=True, text=True, check=False)
+    fault = re.search(r"Error: (.*)", ran.stdout + ran.stderr)
+    return fault[1] if fault else None
 
 
 def train(
@@ -89,10 +97,9 @@ def _run(
                 if first is None:
                     first = number, elapsed
                     deadline.start()  # only now does SIGTERM leave a checkpoint
-                left = budget - elapsed
-                if number > first[0]:
-                    left = min(left, (updates - number) * (elapsed - first[1]) / (number - first[0]))
-                if on_update:
+                elif on_update and number > first[0]:
+                    pace = (elapsed - first[1]) / (number - first[0])
+                    left = min(budget - elapsed, (updates - number) * pace)
                     done = min(1.0, max(number / updates, elapsed / budget))
                     on_update(Update(number, float(found[2]), float(found[3]), done, max(left, 0)))
         except BaseException:

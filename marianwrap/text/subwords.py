@@ -26,6 +26,7 @@ class Subwords:
             self._model = sentencepiece.SentencePieceProcessor(model_proto=path.read_bytes())
         except (RuntimeError, ValueError) as error:
             raise StorageError(f"{path}: is not a SentencePiece model") from error
+        self._known: dict[str, bool] = {}
 
     def vocabulary(self) -> list[str]:
         return list(self._model.id_to_piece(list(range(len(self._model)))))
@@ -41,9 +42,17 @@ class Subwords:
         # A joint vocabulary has pieces that this model lacks, and those keep their ▁.
         return str(self._model.decode_pieces(list(pieces)) or "").replace("▁", " ").strip(" ")
 
-    def knows(self, char: str) -> bool:
-        number = self._model.piece_to_id(char)
-        return not self._model.is_unknown(number)
+    def unknown_offsets(self, text: str) -> list[int]:
+        """Where the characters are that have no piece, and come out as bytes or as <unk>."""
+        return [at for at, char in enumerate(text) if not self._knows(char)]
+
+    def _knows(self, char: str) -> bool:
+        if char not in self._known:
+            model = self._model
+            self._known[char] = not any(
+                model.is_unknown(number) or model.is_byte(number) for number in model.encode(char)
+            )
+        return self._known[char]
 
 
 def train_subwords(texts: Iterable[str], path: Path, size: int, seed: int, threads: int) -> None:

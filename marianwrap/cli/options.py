@@ -1,0 +1,18 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+DevicesOption = Annotated[
+    str | None,
+    typer.Option("--devices", help="GPU numbers such as 0,1, or cpu. By default, the visible GPUs."),
+]
+ThreadsOption = Annotated[
+    int | None, typer.Option("--threads", min=1, help="Use at most this many cores.")
+]
+MarianOption = Annotated[
+    Path | None,
+    typer.Option("--marian", help="A folder of Marian's executables, or a pymarian executable."),
+]

@@ -1,0 +1,79 @@
+"""marianwrap run: a recipe, from its data to its report."""
+
+import os.path
+import shlex
+import shutil
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from marianwrap.cli.options import DevicesOption, MarianOption, ThreadsOption
+from marianwrap.cli.progress import RunProgress
+
+
+def run(
+    recipe: Annotated[str, typer.Argument(help="A YAML file, or a shipped recipe such as en-fr.")],
+    out: Annotated[Path | None, typer.Option(help="By default, runs/<name>.")] = None,
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Change a key, as in model.size=base."),
+    ] = None,
+    until: Annotated[str | None, typer.Option(metavar="STAGE", help="Stop after it.")] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Check the recipe, and list what would run.")
+    ] = False,
+    devices: DevicesOption = None,
+    threads: ThreadsOption = None,
+    marian: MarianOption = None,
+) -> None:
+    """Run a recipe: gather text, train, build a memory, translate a test set and report."""
+    from marianwrap.recipe.runner import run_recipe
+
+    with RunProgress() as progress:
+        ran = run_recipe(
+            recipe,
+            out,
+            overrides or (),
+            until=until,
+            dry_run=dry_run,
+            devices=devices,
+            threads=threads,
+            marian=marian,
+            on_stage=progress.on_stage,
+            on_update=progress.on_update,
+        )
+    if ran.results:
+        _print_tables(ran.results)
+    if ran.results and "report" in ran.stages:
+        print(f"\nReport: {_short(ran.folder / 'report.html')}")
+        print(f"Try it:\n  {_command(ran.folder, ran.results)}")
+
+
+def _print_tables(results: dict[str, Any]) -> None:
+    from marianwrap.evaluation.tables import score_tables
+
+    for title, header, rows in score_tables(results):
+        width = max(len(row[0]) for row in rows)
+        print(f"\n{title}")
+        for label, *figures in header, *rows:
+            print(f"  {label:<{width}}" + "".join(f"{figure:>8}" for figure in figures))
+
+
+def _command(folder: Path, results: dict[str, Any]) -> str:
+    script = Path(sys.executable).with_name("marianwrap")
+    on_path = shutil.which("marianwrap") == str(script) or not script.exists()
+    command = ["marianwrap" if on_path else _short(script), "translate"]
+    command += ["--model", _short(folder / "model")]
+    if results["data"]["memory"]:
+        command += ["--tm", _short(folder / "memory.db")]
+    if results["data"]["glossary"]:
+        command += ["--terms", _short(folder / "glossary.tsv")]
+    sources = [example["source"] for example in results["examples"] if example["terms"]]
+    sentence = next((s for s in sources if s.isprintable() and s.count(" ") > 3), "Hello.")
+    return f"echo {shlex.quote(sentence)} | {shlex.join(command)}"
+
+
+def _short(path: Path) -> str:
+    return os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)

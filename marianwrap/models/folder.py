@@ -1,0 +1,153 @@
+"""The model folder: a manifest, weights, subword models, vocabularies and Marian's decoder.yml."""
+
+import json
+import shutil
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from marianwrap.errors import InputError, StorageError
+from marianwrap.marian.configs import decoder_config, write_config
+from marianwrap.marian.decoder import MarianDecoder
+from marianwrap.marian.devices import Devices
+from marianwrap.marian.program import Marian
+from marianwrap.marian.vocabulary import (
+    Factor,
+    FactorSpelling,
+    Token,
+    folded_spelling,
+    read_vocabulary,
+    write_factor_vocabulary,
+    write_vocabulary,
+)
+from marianwrap.outputs import write_text
+from marianwrap.text.languages import Pair, parse_pair
+from marianwrap.text.subwords import Subwords
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+SOURCE_SUBWORDS, TARGET_SUBWORDS = "source.spm", "target.spm"
+SOURCE_VOCABULARY, TARGET_VOCABULARY = "source.vocab.json", "target.vocab.json"
+FACTOR_VOCABULARY = "source.fsv"
+DECODER_CONFIG = "decoder.yml"
+LEXICON = "lexicon.tsv"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    pair: str
+    weights: list[str] = field(default_factory=list)  # several make an ensemble
+    factors: list[str] = field(default_factory=list)  # none for a plain model
+    unfolded: str | None = None  # `sum` or `concat`, while Marian itself reads the factors
+    masks: int = 0  # how many inline codes in a sentence it has learned to carry
+    guided_alignment: bool = False
+    max_length: int = 200  # pieces in a sentence
+    beam: int = 4
+    language_token: str | None = None  # such as >>fra<<, put before each sentence
+    normalise: bool = False  # whether it was trained on OPUS-MT's normalised punctuation
+    provenance: list[str] = field(default_factory=list)
+    format: int = FORMAT
+
+
+class Model:
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.folder, self.manifest = folder, manifest
+        self.pair: Pair = parse_pair(manifest.pair)
+        self.factors = [Factor(factor) for factor in manifest.factors]
+
+    @classmethod
+    def open(cls, folder: str | Path) -> "Model":
+        folder = Path(folder).absolute()
+        path = folder / MANIFEST
+        if not folder.is_dir():
+            raise InputError(f"{folder}: no such model folder")
+        if not path.exists():
+            raise InputError(
+                f"{folder}: has no {MANIFEST}. Name the `model` folder of a run, or make one from "
+                "another Marian model with `marianwrap model import`"
+            )
+        try:
+            fields = json.loads(path.read_bytes())
+            if fields["format"] > FORMAT:
+                raise InputError(f"{path}: has format {fields['format']}; upgrade marianwrap")
+            model = cls(folder, Manifest(**fields))
+        except (ValueError, TypeError, KeyError) as error:
+            raise StorageError(f"{path}: is damaged: {error}") from error
+        for needed in model.files():
+            if not needed.is_file():
+                raise StorageError(f"{needed}: is missing from the model folder")
+        return model
+
+    @property
+    def weights(self) -> list[Path]:
+        return [self.folder / name for name in self.manifest.weights]
+
+    @property
+    def vocabularies(self) -> list[Path]:
+        """The two that Marian reads."""
+        source = FACTOR_VOCABULARY if self.manifest.unfolded else SOURCE_VOCABULARY
+        return [self.folder / source, self.folder / TARGET_VOCABULARY]
+
+    def files(self) -> list[Path]:
+        names = MANIFEST, DECODER_CONFIG, SOURCE_SUBWORDS, TARGET_SUBWORDS, SOURCE_VOCABULARY
+        return list({*(self.folder / name for name in names), *self.vocabularies, *self.weights})
+
+    @cached_property
+    def subwords(self) -> tuple[Subwords, Subwords]:
+        return Subwords(self.folder / SOURCE_SUBWORDS), Subwords(self.folder / TARGET_SUBWORDS)
+
+    def pieces(self) -> tuple[list[str], list[str]]:
+        """The source and target vocabularies, in the order of the embedding rows."""
+        source, target = SOURCE_VOCABULARY, TARGET_VOCABULARY
+        return read_vocabulary(self.folder / source), read_vocabulary(self.folder / target)
+
+    @cached_property
+    def _target_pieces(self) -> frozenset[str]:
+        return frozenset(read_vocabulary(self.folder / TARGET_VOCABULARY))
+
+    def target_pieces(self, text: str) -> tuple[str, ...] | None:
+        """None if the model cannot write the text; forcing it would give nonsense."""
+        pieces = tuple(self.subwords[1].encode(text))
+        return pieces if self._target_pieces.issuperset(pieces) else None
+
+    @cached_property
+    def spelling(self) -> Callable[[Iterable[Token]], str]:
+        """Writes source tokens as Marian's vocabulary has them."""
+        if self.manifest.unfolded:
+            return FactorSpelling(read_vocabulary(self.folder / SOURCE_VOCABULARY))
+        return folded_spelling
+
+    def decoder(self, marian: Marian, devices: Devices, beam: int | None = None) -> MarianDecoder:
+        config = self.folder / DECODER_CONFIG
+        beam = beam or self.manifest.beam
+        return MarianDecoder(marian, devices, config, self.weights[0], self.vocabularies, beam)
+
+    def text_files(self) -> dict[str, Path]:
+        """What a model made from this one takes over unchanged."""
+        names = SOURCE_SUBWORDS, TARGET_SUBWORDS, LEXICON
+        return {name: self.folder / name for name in names if (self.folder / name).exists()}
+
+
+def write_model(
+    folder: Path,
+    manifest: Manifest,
+    text_files: Mapping[str, Path],
+    pieces: tuple[Sequence[str], Sequence[str]],
+    members: int,
+) -> Model:
+    """Write all of a model but its weights, which the caller then puts at `Model.weights`."""
+    names = ["model.npz"] if members == 1 else [f"model{n + 1}.npz" for n in range(members)]
+    model = Model(folder, replace(manifest, weights=names))
+    write_vocabulary(folder / SOURCE_VOCABULARY, pieces[0])
+    write_vocabulary(folder / TARGET_VOCABULARY, pieces[1])
+    for name, path in text_files.items():
+        shutil.copyfile(path, folder / name)
+    if manifest.unfolded:
+        write_factor_vocabulary(folder / FACTOR_VOCABULARY, pieces[0], model.factors)
+    vocabularies = [path.name for path in model.vocabularies]
+    write_config(folder / DECODER_CONFIG, decoder_config(names, vocabularies, manifest.beam))
+    fields: dict[str, Any] = asdict(model.manifest)
+    write_text(folder / MANIFEST, json.dumps(fields, ensure_ascii=False, indent=2) + "\n")
+    return model

@@ -1,0 +1,255 @@
+"""The stages that make a recipe's model."""
+
+import shutil
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from marianwrap.alignment.tokens import tokens
+from marianwrap.errors import InputError
+from marianwrap.marian.configs import SIZES, Corpus, Schedule, architecture, concat_factors
+from marianwrap.marian.trainer import read_curve
+from marianwrap.marian.vocabulary import Factor
+from marianwrap.models.folder import (
+    MANIFEST,
+    SOURCE_SUBWORDS,
+    TARGET_SUBWORDS,
+    Manifest,
+    Model,
+    write_model,
+)
+from marianwrap.models.folding import fold, with_factors
+from marianwrap.models.importing import import_model
+from marianwrap.outputs import replacing_folder
+from marianwrap.recipe.data_stages import TRAINING, VALIDATION
+from marianwrap.recipe.run import Run, save_json
+from marianwrap.recipe.stage import Stage
+from marianwrap.text.languages import base_language
+from marianwrap.text.subwords import MASKS, Subwords, train_subwords
+from marianwrap.training.augmentation import Augmenter, Example, Rates
+from marianwrap.training.encoding import write_corpus
+from marianwrap.training.examples import examples
+from marianwrap.training.fitting import Fitting, assemble
+from marianwrap.training.pairs import (
+    AlignedPair,
+    align_texts,
+    read_aligned,
+    read_texts,
+    write_aligned,
+)
+
+MODEL = "model"
+ALIGNED = "align/aligned.tsv"
+IMPORTED = "import/model"
+CURVE = "curve.json"
+_SHELL = "subwords/shell"  # a model folder that has no weights yet
+_START = "augment/start"  # the plain model, given factors
+_WEIGHTS = "best.npz"
+_FACTORS = [Factor.WORD, Factor.TERM, Factor.LEMMA]
+_RATES = ("factors.lowest_threshold", "factors.phrases", "factors.invented")
+
+
+def model_stages(run: Run) -> list[Stage]:
+    recipe = run.recipe
+    texts = [run / TRAINING]
+    aligned = [run / ALIGNED, run / VALIDATION]
+    align = Stage(run / "align", texts, [], [run / ALIGNED], partial(_align, run))
+    if recipe.model.start_from:
+        plain = [run / IMPORTED]
+        inputs = [Path(recipe.model.start_from)]
+        stages = [Stage(run / "import", inputs, recipe.pair, plain, partial(_import, run)), align]
+    else:
+        shell = run / _SHELL
+        one_pass = recipe.factors.combine == "concat"
+        keys = "name", "pair", "seed", "model.size", "model.pieces", "model.joint_vocabulary"
+        settings = [*run.settings(*keys, "model.max_length", "model.guided_alignment"), one_pass]
+        encode = Stage(
+            run / ("augment" if one_pass else "encode"),
+            [shell, *aligned],
+            run.settings("seed", *(_RATES if one_pass else ())),
+            _corpora(run / ("augment" if one_pass else "encode")),
+            partial(_encode_for_shell, run, one_pass),
+        )
+        members = [
+            Stage(
+                run / name,
+                [shell, *encode.outputs],
+                [*run.settings("training", "model.size"), seed, one_pass and recipe.factors.width],
+                [run / name / _WEIGHTS, run / name / CURVE],
+                partial(_train, run, run / name, encode.folder, seed),
+            )
+            for name, seed in _members(run, "train")
+        ]
+        subwords = Stage(run / "subwords", texts, settings, [shell], partial(_subwords, run))
+        stages = [subwords, align, encode, *members]
+        plain = [shell, *(member.outputs[0] for member in members)]
+    if recipe.factors.combine != "sum":
+        return [*stages, Stage(run / "assemble", plain, [], [run / MODEL], partial(_copy, run))]
+    augment = Stage(
+        run / "augment",
+        [*plain, *aligned],
+        run.settings("seed", "model.guided_alignment", *_RATES),
+        [run / _START, *_corpora(run / "augment")],
+        partial(_augment, run),
+    )
+    adapted = [
+        Stage(
+            run / name,
+            augment.outputs,
+            [*run.settings("adaptation", "model.size", "model.max_length"), seed],
+            [run / name / _WEIGHTS, run / name / CURVE],
+            partial(_adapt, run, run / name, member, seed),
+        )
+        for member, (name, seed) in enumerate(_members(run, "adapt"))
+    ]
+    weights = [run / _START, *(member.outputs[0] for member in adapted)]
+    folding = Stage(run / "fold", weights, [], [run / MODEL], partial(_fold, run, weights[1:]))
+    return [*stages, augment, *adapted, folding]
+
+
+def _members(run: Run, stage: str) -> list[tuple[str, int]]:
+    """The stage name and the seed of each member of the ensemble."""
+    return [
+        (f"{stage}-{n + 1}" if n else stage, run.recipe.seed + n)
+        for n in range(run.recipe.model.ensemble)
+    ]
+
+
+def _corpora(folder: Path) -> list[Path]:
+    return [*Corpus.at(folder / "train"), *Corpus.at(folder / "valid")]
+
+
+def _align(run: Run) -> None:
+    texts = read_texts(run / TRAINING)
+    write_aligned(run / ALIGNED, align_texts(texts, run.pair, run.devices.threads))
+
+
+def _import(run: Run) -> None:
+    source = Path(run.recipe.model.start_from or "")
+    shutil.rmtree(run / IMPORTED, ignore_errors=True)
+    if not (source / MANIFEST).exists():
+        import_model(source, run / IMPORTED, run.pair)
+        return
+    model = Model.open(source)
+    if list(map(base_language, model.pair)) != list(map(base_language, run.pair)):
+        raise InputError(f"{source}: translates {model.pair}, but the recipe is for {run.pair}")
+    if model.manifest.unfolded and run.recipe.factors.combine == "sum":
+        raise InputError(f"{source}: has `{model.manifest.unfolded}` factors, and cannot be adapted")
+    assemble(model, model.weights, run / IMPORTED)
+
+
+def _subwords(run: Run) -> None:
+    shape = run.recipe.model
+    paths = {name: run / "subwords" / name for name in (SOURCE_SUBWORDS, TARGET_SUBWORDS)}
+    size = shape.pieces or SIZES[shape.size].pieces
+    learn = partial(train_subwords, size=size, seed=run.recipe.seed, threads=run.devices.threads)
+    if shape.joint_vocabulary:
+        learn((text for pair in read_texts(run / TRAINING) for text in pair), paths[SOURCE_SUBWORDS])
+        paths[TARGET_SUBWORDS] = paths[SOURCE_SUBWORDS]
+    else:
+        for side, path in enumerate(paths.values()):
+            learn((pair[side] for pair in read_texts(run / TRAINING)), path)
+    source, target = (Subwords(path).vocabulary() for path in paths.values())
+    manifest = Manifest(
+        run.recipe.pair,
+        masks=MASKS,
+        guided_alignment=shape.guided_alignment,
+        max_length=shape.max_length,
+        provenance=[f"trained by the recipe {run.recipe.name}"],
+    )
+    if run.recipe.factors.combine == "concat":
+        source = list(dict.fromkeys(source + target))  # lemmas are spelt in the target's pieces
+        manifest = replace(manifest, factors=[str(f) for f in _FACTORS], unfolded="concat")
+    with replacing_folder(run / _SHELL) as folder:
+        write_model(folder, manifest, paths, (source, target), members=0)
+
+
+def _encode(run: Run, model: Model, folder: Path, annotate: bool) -> None:
+    recipe, pair = run.recipe, run.pair
+    corpus = partial(read_aligned, run / ALIGNED)
+    rates = Rates(recipe.factors.lowest_threshold, recipe.factors.phrases, recipe.factors.invented)
+    augmenter = Augmenter(corpus(), pair, rates, recipe.seed)
+    mixed = examples(corpus, augmenter, recipe.seed, annotate=annotate, codes=model.manifest.masks > 0)
+    write_corpus(Corpus.at(folder / "train"), mixed, model)
+    validation = (
+        Example(AlignedPair(tokens(source, pair.source), tokens(target, pair.target), []))
+        for source, target in read_texts(run / VALIDATION)
+    )
+    write_corpus(Corpus.at(folder / "valid"), validation, model)
+
+
+def _encode_for_shell(run: Run, annotate: bool) -> None:
+    _encode(run, Model.open(run / _SHELL), run / ("augment" if annotate else "encode"), annotate)
+
+
+def _fitting(run: Run, model: Model, corpora: Path, seed: int, adapting: bool) -> Fitting:
+    shape, size = run.recipe.model, SIZES[run.recipe.model.size]
+    budget = run.recipe.adaptation if adapting else run.recipe.training
+    phase = size.adaptation if adapting else size.training
+    # One limit given alone is the only limit.
+    updates = budget.updates or (10**7 if budget.minutes else phase.updates)
+    minutes = budget.minutes or (None if budget.updates else phase.minutes)
+    schedule = Schedule(
+        updates,
+        phase.learn_rate,
+        min(phase.warmup, updates // 4 + 1),
+        min(phase.check_every, updates // 4 + 1),
+        shape.max_length,
+        seed,
+        shape.guided_alignment,
+        budget.marian,
+    )
+    training, validation = Corpus.at(corpora / "train"), Corpus.at(corpora / "valid")
+    return Fitting(run.marian, run.devices, model, training, validation, schedule, minutes, run.on_update)
+
+
+def _keep(trained: Path) -> None:
+    shutil.copyfile(trained, trained.with_name(_WEIGHTS))
+    save_json(trained.with_name(CURVE), read_curve(trained.parent)._asdict())
+
+
+def _train(run: Run, folder: Path, corpora: Path, seed: int) -> None:
+    recipe = run.recipe
+    network = architecture(SIZES[recipe.model.size], tied=recipe.model.joint_vocabulary)
+    if recipe.factors.combine == "concat":
+        network |= concat_factors(recipe.factors.width)
+    fitting = _fitting(run, Model.open(run / _SHELL), corpora, seed, adapting=False)
+    _keep(fitting.from_nothing(folder, network))
+
+
+def _trained(run: Run) -> Model:
+    """The model as it is before adaptation."""
+    if run.recipe.model.start_from:
+        return Model.open(run / IMPORTED)
+    shell = Model.open(run / _SHELL)
+    weights = [str(run / name / _WEIGHTS) for name, _ in _members(run, "train")]
+    return Model(shell.folder, replace(shell.manifest, weights=weights))
+
+
+def _copy(run: Run) -> None:
+    model = _trained(run)
+    assemble(model, model.weights, run / MODEL)
+
+
+def _augment(run: Run) -> None:
+    plain = _trained(run)
+    manifest = replace(
+        plain.manifest,
+        guided_alignment=run.recipe.model.guided_alignment,
+        provenance=[*plain.manifest.provenance, f"adapted by the recipe {run.recipe.name}"],
+    )
+    with replacing_folder(run / _START) as folder:
+        with_factors(Model(plain.folder, manifest), folder, _FACTORS, run.recipe.seed)
+    _encode(run, Model.open(run / _START), run / "augment", annotate=True)
+
+
+def _adapt(run: Run, folder: Path, member: int, seed: int) -> None:
+    start = Model.open(run / _START)
+    fitting = _fitting(run, start, run / "augment", seed, adapting=True)
+    _keep(fitting.onward(folder, start.weights[member]))
+
+
+def _fold(run: Run, weights: list[Path]) -> None:
+    factored = assemble(Model.open(run / _START), weights, run / "fold" / "factored")
+    with replacing_folder(run / MODEL) as folder:
+        fold(factored, folder)

@@ -1,0 +1,85 @@
+"""The stages that make a recipe's translation memory and glossary."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+from marianwrap.formats.glossaries import write_entries
+from marianwrap.formats.units import Unit
+from marianwrap.memory.memory import Memory
+from marianwrap.recipe.data_stages import DEV, GATHERED, TEST, TRAINING, holds_out
+from marianwrap.recipe.run import Run, load_units
+from marianwrap.recipe.stage import Stage
+from marianwrap.terms.glossary import Glossary
+
+MEMORY, GLOSSARY = "memory.db", "glossary.tsv"
+SCORED_MEMORY = "memory/scored.db"
+_OURS = "recipe:"
+
+
+def glossary_files(run: Run) -> dict[str, Path]:
+    """The recipe's glossary, under the empty name, and its variants."""
+    settings = run.recipe.glossary
+    if not (settings.files or settings.extract):
+        return {}
+    variants = {name: run / f"glossary/variant-{n}.tsv" for n, name in enumerate(settings.variants, 1)}
+    return {"": run / GLOSSARY, **variants}
+
+
+def resource_stages(run: Run) -> list[Stage]:
+    inputs = [run / GATHERED["memory"], run / DEV, run / TEST]
+    memory = Stage(
+        run / "memory",
+        inputs,
+        [run.recipe.pair, holds_out(run)],
+        [run / SCORED_MEMORY, run / MEMORY],
+        partial(_memory, run),
+    )
+    glossary = Stage(
+        run / "glossary",
+        [*inputs, run / TRAINING, *map(Path, run.recipe.glossary.files)],
+        run.settings("pair", "glossary"),
+        list(glossary_files(run).values()),
+        partial(_glossary, run),
+    )
+    return [memory, glossary]
+
+
+def _fair_units(run: Run) -> Iterator[Unit]:
+    """The memory's units, less any that were held out of the corpus to be scored."""
+    scored = (name for name, held in zip((DEV, TEST), holds_out(run), strict=True) if held)
+    held_out = {unit.source for name in scored for unit in load_units(run / name)}
+    return (unit for unit in load_units(run / GATHERED["memory"]) if unit.source not in held_out)
+
+
+def _memory(run: Run) -> None:
+    with Memory(run / SCORED_MEMORY, run.pair) as scored:
+        scored.add(_fair_units(run), threads=run.devices.threads)
+    # What the user has added to memory.db since the last run stays.
+    with Memory(run / MEMORY, run.pair) as memory:
+        if stale := [name for name in memory.stats().origins if name.startswith(_OURS)]:
+            memory.remove(origins=stale)
+        units = load_units(run / GATHERED["memory"])
+        # An old date lets those corrections win.
+        ours = (u._replace(origin=_OURS + u.origin, date=u.date or 1) for u in units)
+        memory.add(ours, threads=run.devices.threads)
+
+
+def _glossary(run: Run) -> None:
+    from marianwrap.terms.extraction import extract
+    from marianwrap.training.pairs import read_texts
+
+    settings, threads = run.recipe.glossary, run.devices.threads
+    entries = Glossary.load(settings.files, run.pair).entries
+
+    def corpus() -> Iterator[Unit]:
+        return (Unit(source, target) for source, target in read_texts(run / TRAINING))
+
+    if settings.extract:
+        units = _fair_units(run) if run.recipe.memory else corpus()
+        proposals = extract(units, run.pair, settings.extract, threads=threads)
+        entries = list(chain(entries, (proposal.entry for proposal in proposals)))
+    for name, path in glossary_files(run).items():
+        cleaning = settings.variants.get(name, settings)
+        write_entries(path, entries, run.pair)

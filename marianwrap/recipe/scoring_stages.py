@@ -1,0 +1,173 @@
+"""The stages that tune on dev, translate the test set, score it and write the report."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from marianwrap.evaluation.comparison import System, compare_systems
+from marianwrap.evaluation.report import render_report
+from marianwrap.evaluation.scores import evaluate
+from marianwrap.evaluation.tuning import WHOLE, tune
+from marianwrap.formats.units import Unit
+from marianwrap.memory.memory import Memory
+from marianwrap.outputs import write_lines, write_text
+from marianwrap.recipe.data_stages import CLEAN_COUNTS, DEV, TEST
+from marianwrap.recipe.model_stages import CURVE, MODEL
+from marianwrap.recipe.resource_stages import GLOSSARY, SCORED_MEMORY, glossary_files
+from marianwrap.recipe.run import Run, load_json, load_units, save_json
+from marianwrap.recipe.stage import Stage
+from marianwrap.terms.glossary import Glossary
+from marianwrap.text.segment import Segment
+from marianwrap.translation.result import Translation
+from marianwrap.translation.translator import Translator
+
+RESULTS, REPORT = "results.json", "report.html"
+_TUNED = "tune/tuned.json"
+
+
+class _Setup(NamedTuple):
+    key: str
+    label: str
+    glossary: Path | None = None
+    policy: str | None = None
+    repair: bool = True
+
+
+def _setups(run: Run) -> list[_Setup]:
+    glossaries = glossary_files(run)
+    glossary = glossaries.pop("", None)
+    setups = [_Setup("model", "model alone")]
+    if glossary:
+        setups.append(_Setup("annotated", "+ terms, annotation only", glossary, repair=False))
+        setups.append(_Setup("terms", "+ terms", glossary))
+    for number, (name, path) in enumerate(glossaries.items(), 1):
+        setups.append(_Setup(f"variant-{number}", f"+ terms, {name}", path))
+    for policy in ("threshold", "safe") if run.recipe.memory else ():
+        setups.append(_Setup(f"memory-{policy}", f"+ memory, {policy}", None, policy))
+    for policy in ("threshold", "safe") if run.recipe.memory and glossary else ():
+        setups.append(_Setup(f"both-{policy}", f"+ terms + memory, {policy}", glossary, policy))
+    return setups
+
+
+def _output(run: Run, setup: _Setup) -> Path:
+    return run / f"translate/{setup.key}.jsonl"
+
+
+def scoring_stages(run: Run) -> list[Stage]:
+    resources = [run / MODEL, run / SCORED_MEMORY, run / DEV]
+    scored = [run / TEST, run / _TUNED, *glossary_files(run).values()]
+    outputs = [_output(run, setup) for setup in _setups(run)]
+    counts = [run / CLEAN_COUNTS, *_curves(run).values()]
+    settings = run.settings("tuning")
+    return [
+        Stage(run / "tune", resources, settings, [run / _TUNED], partial(_tune, run)),
+        Stage(run / "translate", resources + scored, settings, outputs, partial(_translate, run)),
+        Stage(
+            run / "evaluate",
+            [*resources, *scored, *outputs, *counts],
+            [run.recipe.name, [setup.label for setup in _setups(run)]],
+            [run / RESULTS],
+            partial(_evaluate, run),
+        ),
+        Stage(run / "report", [run / RESULTS], [], [run / REPORT], partial(_report, run)),
+    ]
+
+
+def _curves(run: Run) -> dict[str, Path]:
+    trained = {"train": not run.recipe.model.start_from, "adapt": run.recipe.factors.combine == "sum"}
+    return {name: run / name / CURVE for name, happens in trained.items() if happens}
+
+
+def _segments(units: Sequence[Unit]) -> list[Segment]:
+    return [Segment(unit.source, unit.context) for unit in units]
+
+
+def _tune(run: Run) -> None:
+    dev = list(load_units(run / DEV))
+    segments, references = _segments(dev), [unit.target for unit in dev]
+    outputs = {}
+    for beam in run.recipe.tuning.beams:
+        with Translator(run / MODEL, beam=beam, **run.machine) as translator:
+            outputs[beam] = [result.target for result in translator.stream(segments)]
+    beams = {beam: evaluate(found, references, run.pair).bleu for beam, found in outputs.items()}
+    beam = max(beams, key=beams.__getitem__)
+    tunings = {}
+    if run.recipe.memory:
+        with _scored_memory(run) as memory:
+            tunings = tune(
+                [memory],
+                segments,
+                references,
+                outputs[beam],
+                subsets=[unit.origin for unit in dev],
+                scores=run.recipe.tuning.scores,
+                threads=run.devices.threads,
+            )
+    thresholds = {subset: tuning.to_dict() for subset, tuning in tunings.items()}
+    save_json(run / _TUNED, {"beam": beam, "beams": beams, "thresholds": thresholds})
+
+
+def _scored_memory(run: Run) -> Memory:
+    return Memory(run / SCORED_MEMORY, subwords=run / MODEL / "source.spm")
+
+
+def _memories(run: Run, stack: ExitStack) -> list[Memory]:
+    memories = [stack.enter_context(_scored_memory(run))]
+    if run.recipe.tuning.dev_joins_memory:
+        joined = stack.enter_context(Memory(None, run.pair, subwords=run / MODEL / "source.spm"))
+        joined.add(memories[0].units(), load_units(run / DEV))
+        return [joined]
+    return memories
+
+
+def _translate(run: Run) -> None:
+    test, tuned = list(load_units(run / TEST)), load_json(run / _TUNED)
+
+    def translations(setup: _Setup, memories: list[Memory]) -> Iterator[tuple[int, Translation]]:
+        # The paper tunes its policy for each subset.
+        subsets = {unit.origin for unit in test} if setup.policy == "threshold" else {None}
+        for subset in subsets:
+            options: dict[str, Any] = {"beam": tuned["beam"], "repair": setup.repair}
+            if setup.policy:
+                options |= {"memory": memories, "policy": setup.policy}
+            if setup.policy == "threshold":
+                best = tuned["thresholds"].get(subset, tuned["thresholds"][WHOLE])["best"]
+                options |= {"score": best["score"], "threshold": best["threshold"]}
+            rows = [i for i, unit in enumerate(test) if subset in (None, unit.origin)]
+            with Translator(run / MODEL, glossary=setup.glossary, **options, **run.machine) as one:
+                yield from zip(rows, one.stream(_segments([test[i] for i in rows])), strict=True)
+
+    with ExitStack() as stack:
+        memories = _memories(run, stack)
+        for setup in _setups(run):
+            results = sorted(translations(setup, memories), key=lambda row: row[0])
+            lines = (json.dumps(result.to_dict(), ensure_ascii=False) for _, result in results)
+            write_lines(_output(run, setup), lines)
+
+
+def _evaluate(run: Run) -> None:
+    systems = []
+    for setup in _setups(run):
+        with _output(run, setup).open("rb") as lines:
+            systems.append(System(setup.key, setup.label, [json.loads(line) for line in lines]))
+    glossary = Glossary.load(run / GLOSSARY, run.pair) if glossary_files(run) else None
+    with ExitStack() as stack:
+        memory = _memories(run, stack)[0] if run.recipe.memory else None
+        compared = compare_systems(systems, list(load_units(run / TEST)), run.pair, memory, glossary)
+        sizes = {"memory": len(memory) if memory else 0, "glossary": len(glossary or ())}
+    results = {
+        "name": run.recipe.name,
+        "pair": run.recipe.pair,
+        "data": load_json(run / CLEAN_COUNTS) | sizes,
+        "training": {name: load_json(path) for name, path in _curves(run).items()},
+        "tuning": load_json(run / _TUNED),
+        **compared,
+    }
+    save_json(run / RESULTS, results)
+
+
+def _report(run: Run) -> None:
+    write_text(run / REPORT, render_report(load_json(run / RESULTS)))

@@ -1,0 +1,55 @@
+"""Training a model's weights: from nothing, or onward from those of another model."""
+
+import shutil
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from marianwrap.marian.configs import Corpus, Schedule, sum_factors, training_config
+from marianwrap.marian.devices import Devices
+from marianwrap.marian.program import Marian
+from marianwrap.marian.trainer import Update, train
+from marianwrap.models.folder import Model, write_model
+from marianwrap.models.weights import Weights
+from marianwrap.outputs import replacing_folder
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """One run of Marian's trainer on the vocabularies of `model`."""
+
+    marian: Marian
+    devices: Devices
+    model: Model
+    corpus: Corpus
+    validation: Corpus
+    schedule: Schedule
+    minutes: float | None
+    on_update: Callable[[Update], None] | None
+
+    def from_nothing(self, folder: Path, architecture: Mapping[str, Any]) -> Path:
+        config = training_config(
+            architecture,
+            self.schedule,
+            self.devices,
+            folder,
+            self.model.vocabularies,
+            self.corpus,
+            self.validation,
+        )
+        return train(self.marian, config, folder, self.minutes, self.on_update)
+
+    def onward(self, folder: Path, weights: Path) -> Path:
+        """Fine-tune weights that have `sum` factors."""
+        architecture = Weights.load(weights).architecture() | sum_factors(self.devices)
+        return self.from_nothing(folder, architecture | {"pretrained-model": str(weights)})
+
+
+def assemble(shell: Model, weights: list[Path], folder: Path) -> Model:
+    """Write a model with the manifest and vocabularies of `shell`, and these trained weights."""
+    with replacing_folder(folder) as scratch:
+        model = write_model(scratch, shell.manifest, shell.text_files(), shell.pieces(), len(weights))
+        for trained, path in zip(weights, model.weights, strict=True):
+            shutil.copyfile(trained, path)
+    return Model.open(folder)

@@ -1,0 +1,55 @@
+"""Source tokens with their factors. Training and translating share this code."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from marianwrap.marian.vocabulary import Factor, Token
+from marianwrap.models.folder import Model
+
+# What OPUS-MT's preprocessing does that its SentencePiece models do not; lengths are kept.
+_OPUS_PUNCTUATION = str.maketrans("，、”“∶：？《》）！（；」「～’━〈〉【】％。．", ',,"":' + ':?"")!(;""~\'-<>[]%..')
+
+
+class Hint(NamedTuple):
+    """A source term's place, and the lemma that its translation should use."""
+
+    start: int
+    end: int
+    lemma: str
+
+
+class Annotated(NamedTuple):
+    tokens: list[Token]
+    offsets: list[tuple[int, int]]  # the source text of each token; for a lemma, its term's
+
+
+def annotate(text: str, hints: Sequence[Hint], model: Model) -> Annotated:
+    """Mark each term's pieces, and follow them with its lemma's. Hints are in text order."""
+    source, target = model.subwords
+    manifest = model.manifest
+    pieces, offsets = source.locate(text.translate(_OPUS_PUNCTUATION) if manifest.normalise else text)
+    result = Annotated([], [])
+    if manifest.language_token:
+        result.tokens.append((manifest.language_token, Factor.WORD))
+        result.offsets.append((0, 0))
+    done = 0
+
+    def copy(end: int, factor: Factor) -> None:
+        """Take the pieces that lie mostly before offset `end`."""
+        nonlocal done
+        while done < len(pieces) and offsets[done][0] + offsets[done][1] <= 2 * end:
+            if offsets[done][0] == end:  # part of the next character, spelt in bytes
+                break
+            result.tokens.append((pieces[done], factor))
+            result.offsets.append(offsets[done])
+            done += 1
+
+    for hint in hints if Factor.LEMMA in model.factors else ():
+        copy(hint.start - (text[hint.start - 1 : hint.start] == " "), Factor.WORD)
+        copy(hint.end, Factor.TERM)
+        # The target side's pieces, so that the model can copy them.
+        for piece in target.encode(hint.lemma):
+            result.tokens.append((piece, Factor.LEMMA))
+            result.offsets.append((hint.start, hint.end))
+    copy(len(text) + 1, Factor.WORD)
+    return result

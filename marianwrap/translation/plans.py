@@ -1,0 +1,61 @@
+"""A segment taken apart for the model, and put together again from the parts' translations."""
+
+from collections.abc import Mapping
+
+from marianwrap.models.folder import Model
+from marianwrap.terms.glossary import Glossary
+from marianwrap.text.accelerators import put_accelerator, take_accelerator
+from marianwrap.text.icu import split_icu
+from marianwrap.text.masking import intact, mask, mask_like, restore, unmask
+from marianwrap.text.words import is_unspaced
+from marianwrap.translation.decoding import Decoded
+from marianwrap.translation.parts import Part, cut
+from marianwrap.translation.result import Translation
+
+
+class Plan:
+    def __init__(self, source: str, glossary: Glossary | None, model: Model) -> None:
+        self._source = source
+        self._message = split_icu(source)
+        texts = self._message.texts if self._message else [source]
+        self._texts = [_Text(text, glossary, model) for text in texts]
+        self.parts = [p for text in self._texts for p in text.pieces if isinstance(p, Part)]
+
+    def translation(self, decoded: Mapping[Part, Decoded]) -> Translation:
+        warnings = list(dict.fromkeys(w for part in self.parts for w in decoded[part].warnings))
+        if any(decoded[part].text is None for part in self.parts):
+            return Translation(self._source, self._source, "failed", warnings=warnings)
+        targets = [text.joined(decoded) for text in self._texts]
+        target = self._message.rebuild(targets) if self._message else targets[0]
+        origin = "model" if self.parts else "copied"
+        return Translation(self._source, target, origin, warnings=warnings)  # type: ignore[arg-type]
+
+
+class _Text:
+    """A segment, or one branch of an ICU message."""
+
+    def __init__(self, text: str, glossary: Glossary | None, model: Model) -> None:
+        self._text, self._pair = text, model.pair
+        self._label = take_accelerator(text, model.pair.source)
+        self._masked = mask(self._label.text)
+        terms = glossary.find(self._masked.text) if glossary else []
+        self.pieces = [piece for piece in cut(self._masked, terms, model) if piece != ""]
+
+    def joined(self, decoded: Mapping[Part, Decoded]) -> str:
+        target, previous = "", None
+        for piece in self.pieces:
+            if isinstance(piece, str):
+                target += piece
+            else:
+                # Japanese sentences follow each other with no space, but their translations do not.
+                if isinstance(previous, Part) and not is_unspaced(self._pair.target):
+                    target += " "
+                target += piece.finish(decoded[piece].text or "")
+            previous = piece
+        if target == self._label.text:
+            return self._text
+        if len(self.pieces) > 1 and self._masked.codes:  # a tag may span sentences
+            masked = mask_like(target, self._masked)
+            if masked is not None and not intact(masked, self._masked):
+                target = unmask(restore(masked, self._masked, {}), self._masked)
+        return put_accelerator(target, self._label)

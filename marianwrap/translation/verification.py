@@ -1,0 +1,111 @@
+"""What a translation must keep of its source: terms, inline codes and numbers."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+from marianwrap.terms.glossary import Glossary, TermMatch
+from marianwrap.text.codes import find_codes
+from marianwrap.text.masking import MASK, Masked, intact, mask_char, mask_like, restore, unmask
+from marianwrap.text.numbers import NUMBER
+from marianwrap.translation.drafts import Draft, Reading
+
+_GLUED = re.compile(rf"(?<=\w)(?={MASK.pattern})|(?<={MASK.pattern})(?=\w)")
+_CODE_SYNTAX = "%{}<>$&\\"
+
+
+class Faults(NamedTuple):
+    """Counts, the gravest first, so that the better of two translations compares lower."""
+
+    empty: bool
+    codes: int
+    terms: int
+    numbers: int
+
+
+def faults(text: str, reading: Reading, glossary: Glossary | None) -> Faults:
+    source, terms = reading.part.masked, reading.part.terms
+    wanted, found = Counter(reading.shown), Counter(MASK.findall(text))
+    codes = (wanted - found).total() + (found - wanted).total() + len(_strays(text, source))
+    if not codes and found and len(wanted) == len(source.codes):
+        codes = not intact(text, source)
+    lacking = 0
+    if glossary and terms:
+        lacking = len(missing_terms(text, terms, glossary)) + len(glossary.forbidden_in(terms, text))
+    empty = not any(map(str.isalnum, text))
+    return Faults(empty, codes, lacking, len(number_differences(source.text, text)))
+
+
+def missing_terms(text: str, terms: Sequence[TermMatch], glossary: Glossary) -> list[TermMatch]:
+    used = glossary.verify(terms, text)
+    return [term for term, there in zip(terms, used, strict=True) if term.binding and not there]
+
+
+def number_differences(source: str, target: str) -> list[str]:
+    """Numbers that only one of two masked texts has, whatever their format."""
+    ours, theirs = NUMBER.findall(source), NUMBER.findall(target)
+    if ours == theirs:
+        return []
+
+    def digits(number: str) -> str:
+        return "".join(str(unicodedata.decimal(char)) for char in number if char.isdecimal())
+
+    def groups(numbers: list[str]) -> list[int]:
+        return sorted(int(digits(run)[:30]) for n in numbers for run in re.findall(r"\d+", n))
+
+    if groups(ours) == groups(theirs):  # a date in another order, or 9:30 as 9 h 30
+        return []
+    balance = Counter(map(digits, ours))
+    balance.subtract(map(digits, theirs))
+    lost = [number for number in ours if balance[digits(number)] > 0]
+    return lost + [number for number in theirs if balance[digits(number)] < 0]
+
+
+def _strays(text: str, source: Masked) -> list[int]:
+    """Offsets of signs that the model made up, and that a program would read as a code."""
+    signs = [at for at, char in enumerate(text) if char in _CODE_SYNTAX]
+    if not signs:
+        return []
+    starts = {code.start for code in find_codes(text)}
+    is_format = any(code.kind in ("argument", "placeholder", "open") for code in source.codes)
+    return [at for at in signs if at in starts or (is_format and text[at] not in source.text)]
+
+
+def with_codes_intact(text: str, draft: Draft | None, source: Masked) -> str:
+    """Drop made-up codes, and put missing masks where the draft's alignment points."""
+    while strays := _strays(text, source):
+        text = "".join(char for at, char in enumerate(text) if at not in strays)
+    if not intact(text, source):
+        text = restore(text, source, _places(draft, source) if draft else {})
+    if source.codes and mask_like(unmask(text, source), source) is None:
+        text = _GLUED.sub(" ", text)  # a letter had become part of `$name` or of an address
+    return text
+
+
+def _places(draft: Draft, source: Masked) -> dict[int, int]:
+    """A mask goes before the translation of the next word, or a closing tag after the last's."""
+    ends = list(accumulate(len(cell.text) for cell in draft))
+    starts = [end - len(cell.text.lstrip()) for end, cell in zip(ends, draft, strict=True)]
+    words = [found.span() for found in re.finditer(r"\w+", source.text)]
+
+    def cells(spans: list[tuple[int, int]]) -> list[int]:
+        """Those that translate the first of these words that has any."""
+        for low, high in spans[:3]:
+            linked = [i for i, c in enumerate(draft) if any(low <= o < high for o in c.origins)]
+            if linked:
+                return linked
+        return []
+
+    places = {}
+    for index, code in enumerate(source.codes):
+        at = source.text.index(mask_char(index))
+        before = cells([span for span in reversed(words) if span[1] <= at])
+        after = cells([span for span in words if span[0] > at])
+        if before and code.kind != "open":
+            places[index] = ends[before[-1]]
+        elif after:
+            places[index] = starts[after[0]]
+    return places
