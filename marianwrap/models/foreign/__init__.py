@@ -1,0 +1,1 @@
+"""Reading the Marian models that other tools made."""

@@ -1,0 +1,81 @@
+"""Brings a zip or a hub name to a local folder."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from marianwrap.errors import InputError, MarianwrapError
+from marianwrap.models.foreign import huggingface
+from marianwrap.models.foreign.archives import check_archive
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_FILE_SUFFIXES = (".zip", ".npz", ".yml", ".yaml", ".gz", ".tgz", ".bin")
+
+
+@contextmanager
+def fetched(source: str | Path, beside: Path) -> Iterator[Path]:
+    """Yield a local folder or file. A zip is unpacked in `beside`, since /tmp may be small."""
+    path = Path(source).expanduser()
+    if not path.exists():
+        name = str(source)
+        if not _HUB_NAME.fullmatch(name) or name.endswith(_FILE_SUFFIXES) or path.parent.exists():
+            raise InputError(f"{source}: no such file or folder")
+        yield _download(name)
+    elif path.is_file() and path.suffix.lower() == ".zip":
+        with TemporaryDirectory(prefix=".", dir=beside) as scratch:
+            try:
+                yield _unpack(path, Path(scratch))
+            except MarianwrapError as error:
+                raise InputError(str(error).replace(scratch, str(path))) from error
+    else:
+        yield path
+
+
+def _unpack(path: Path, folder: Path) -> Path:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            check_archive(archive, path)
+            archive.extractall(folder)  # it makes no links, and drops `..` from names
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(f"{path}: is not a whole, readable zip: {error}") from error
+    while True:
+        entries = [one for one in folder.iterdir() if not one.name.startswith((".", "__MACOSX"))]
+        if len(entries) != 1 or not entries[0].is_dir():
+            return folder
+        folder = entries[0]
+
+
+def _download(name: str) -> Path:
+    try:
+        from huggingface_hub import errors, hf_hub_download
+    except ImportError as error:
+        raise InputError(
+            f"{name}: is no local path, and a hub name needs `pip install 'marianwrap[hub]'`"
+        ) from error
+
+    def get(file: str) -> Path | None:
+        try:
+            return Path(hf_hub_download(name, file))
+        except errors.LocalEntryNotFoundError:  # the hub did not answer
+            raise
+        except errors.EntryNotFoundError:
+            return None
+
+    try:
+        config = get(huggingface.CONFIG)
+        if config is None:
+            raise InputError(f"{name}: is no local path, and the hub has no MarianMT model there")
+        huggingface.read_config(config)  # before a large download of some other kind of model
+        for file in huggingface.TOKENIZER_FILES:
+            get(file)
+        any(get(file) for file in huggingface.WEIGHTS)
+    except (OSError, ValueError, errors.HfHubHTTPError) as error:
+        cause = str(error.__cause__ or error).strip().partition("\n")[0]
+        raise InputError(
+            f"{name}: is no local path, and the hub did not give it: {cause}"
+        ) from error
+    return config.parent

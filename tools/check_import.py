@@ -1,0 +1,117 @@
+"""Compares an imported model with Marian run directly, with transformers and with CTranslate2.
+
+    MARIANWRAP_DATA=... python tools/check_import.py [--torch-python VENV/bin/python]
+
+The second interpreter needs torch, transformers and sentencepiece. Without it, the comparisons
+with transformers are left out.
+"""
+
+import argparse
+import gzip
+import json
+import os
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from sacrebleu import corpus_bleu
+
+from marianwrap import Translator
+from marianwrap.marian.decoder import Request
+from marianwrap.marian.devices import Devices
+from marianwrap.marian.program import find_marian
+from marianwrap.models.exporting import export_model
+from marianwrap.models.importing import import_model
+from marianwrap.models.positions import marian_positions
+from marianwrap.models.weights import Weights
+
+GREEDY = 200
+
+
+def bleu_rows(original, model, sources, references):
+    cut = "".join(" ".join(model.subwords[0].encode(source)) + "\n" for source in sources)
+    options = ["--cpu-threads", "1", "--mini-batch", "16", "--workspace", "256", "--quiet"]
+    command = [*find_marian().command("decode"), "-c", original / "decoder.yml", *options]
+    ran = subprocess.run(command, input=cut, capture_output=True, encoding="utf-8", check=True)
+    direct = [model.subwords[1].decode(line.split(" ")) for line in ran.stdout.split("\n")[:-1]]
+    with Translator(model.folder, threads=1) as translator:
+        imported = [result.target for result in translator.translate(sources)]
+    for name, outputs in ("Marian directly", direct), ("imported", imported):
+        yield f"BLEU, {name}", f"{corpus_bleu(outputs, [references]).score:.2f}"
+
+
+def greedy(model, sources):
+    decoder = model.decoder(find_marian(), Devices((), 1), beam=1)
+    lists = decoder.decode([Request(" ".join(model.subwords[0].encode(s))) for s in sources])
+    decoder.close()
+    return [list(found[0].pieces) for found in lists]
+
+
+def agreement(model, sources, ours, theirs):
+    """A model that never ends a sentence is cut off at a length that each engine picks itself."""
+    limits = [2 * len(model.subwords[0].encode(source)) + 2 for source in sources]
+    same = sum(a[:n] == b[:n] for a, b, n in zip(ours, theirs, limits, strict=True))
+    return f"{same} of {len(sources)}"
+
+
+def ctranslate2_rows(model, sources, scratch):
+    import ctranslate2
+
+    export_model(model.folder, scratch / "ct2", "ctranslate2")
+    results = ctranslate2.Translator(str(scratch / "ct2"), intra_threads=1).translate_batch(
+        [model.subwords[0].encode(source) for source in sources], beam_size=1, max_batch_size=16
+    )
+    theirs = [result.hypotheses[0] for result in results]
+    yield (
+        "Greedy, as its CTranslate2 export",
+        agreement(model, sources, greedy(model, sources), theirs),
+    )
+
+
+def transformers_rows(model, sources, references, python, scratch):
+    weights = Weights.load(model.weights[0])
+    positions = marian_positions(512, weights.config["dim-emb"])
+    np.savez(scratch / "arrays.npz", positions=positions, **weights.arrays)
+    job = {"config": weights.config, "model": str(model.folder), "sources": sources}
+    (scratch / "job.json").write_text(json.dumps(job))
+    subprocess.run([python, Path(__file__).with_name("make_marianmt.py"), scratch], check=True)
+    outputs = json.loads((scratch / "outputs.json").read_text())
+    for name, by_positions in outputs.items():
+        imported = import_model(scratch / name, scratch / f"imported-{name}", model.pair)
+        ours = greedy(imported, sources)
+        for positions, theirs in by_positions.items():
+            label = f"Greedy, as transformers: {name}, {positions} positions"
+            yield label, agreement(model, sources, ours, theirs)
+            if name == "safetensors":
+                texts = [model.subwords[1].decode(pieces) for pieces in theirs]
+                bleu = corpus_bleu(texts, [references]).score
+                yield f"Greedy BLEU of transformers, {positions} positions", f"{bleu:.2f}"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--torch-python", help="an interpreter with torch and transformers")
+    parser.add_argument("--lines", type=int, help="score BLEU on only this many lines; 0 skips it")
+    arguments = parser.parse_args()
+    shared = Path(os.environ["MARIANWRAP_DATA"])
+    original = shared / "models" / "opus-layout-en-fr"
+    with gzip.open(shared / "data/wmt-news/newstest2012.en-fr.tsv.gz", "rt", newline="\n") as file:
+        sources, references = zip(*(line.rstrip("\n").split("\t") for line in file), strict=True)
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = Path(temporary)
+        model = import_model(original, scratch / "model", "en-fr")
+        few, python, lines = sources[:GREEDY], arguments.torch_python, arguments.lines
+        groups = [ctranslate2_rows(model, few, scratch)]
+        if python:
+            groups.append(transformers_rows(model, few, references[:GREEDY], python, scratch))
+        if lines != 0:
+            groups.append(bleu_rows(original, model, sources[:lines], references[:lines]))
+        print("| Comparison | Result |\n|---|---|")
+        for rows in groups:
+            for name, result in rows:
+                print(f"| {name} | {result} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
