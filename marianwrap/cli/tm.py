@@ -14,7 +14,6 @@ from marianwrap.errors import InputError
 
 if TYPE_CHECKING:
     from marianwrap.memory.memory import Memory
-    from marianwrap.text.languages import Pair
 
 app = typer.Typer(
     help="Build, search and tune translation memories.", no_args_is_help=True, rich_markup_mode=None
@@ -174,7 +173,8 @@ def export(
 def stats(
     memory: Readable,
     job: Annotated[
-        Path | None, typer.Argument(help="Segments to analyse: lines, or a bilingual file.")
+        Path | None,
+        typer.Argument(help="Segments to analyse: lines, PO, XLIFF, or a bilingual file."),
     ] = None,
     reference: Annotated[
         Path | None, typer.Option(help="The job's translations, line by line.")
@@ -193,9 +193,10 @@ def stats(
     with Memory.open(memory, pair) as opened:
         totals = opened.stats()
         if job:
-            from marianwrap.memory.analysis import coverage
+            from marianwrap.memory.analysis import coverage, read_job
 
-            covered = coverage([opened], *_read_job(job, reference, opened.pair), score, threads)
+            sources, references = read_job((job, reference) if reference else job, opened.pair)
+            covered = coverage([opened], sources, references, score, threads)
     if as_json:
         report = {"pair": str(opened.pair), **totals._asdict(), "job": covered and asdict(covered)}
         typer.echo(json.dumps(report, ensure_ascii=False))
@@ -214,21 +215,6 @@ def stats(
         typer.echo(f"{'total':<16}{covered.segments:>12,}{'':8}{covered.words:>12,}")
         _counts(unique_sources=covered.unique_sources, unique_targets=covered.unique_targets)
         _counts(stored_pairs=covered.stored_pairs)
-
-
-def _read_job(
-    job: Path, reference: Path | None, pair: "Pair"
-) -> tuple[list[str], list[str] | None]:
-    from marianwrap.formats.bilingual import read_units
-    from marianwrap.formats.files import format_suffix
-
-    if reference:
-        sources, references = read_columns(job, reference)
-        return sources, references
-    if format_suffix(job) in (".tsv", ".csv", ".xlsx", ".tmx", ".mo"):
-        units = list(read_units(job, pair))
-        return [unit.source for unit in units], [unit.target for unit in units]
-    return read_columns(job)[0], None
 
 
 def _counts(**counts: int | None) -> None:

@@ -7,13 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from sacrebleu.metrics import BLEU
+from sacrebleu.metrics.bleu import BLEU
 
 from marianwrap.errors import InputError
 from marianwrap.memory.memory import Memory, as_segments
 from marianwrap.memory.policies import Policy, look_up
 from marianwrap.memory.scores import SCORES, checked_threshold
+from marianwrap.text.languages import base_language
 from marianwrap.text.segment import Segment
+from marianwrap.text.words import is_unspaced
 
 WHOLE = "all"
 THRESHOLDS = {
@@ -77,7 +79,8 @@ def tune(
     members = _members(len(segments), references, outputs, subsets)
     if not memories or not scores:
         raise InputError("tuning needs a memory and a score")
-    metric = BLEU()
+    language = base_language(memories[0].pair.target)
+    metric = BLEU(tokenize="zh" if language == "zh" else "char" if is_unspaced(language) else "13a")
 
     @cache
     def counts(output: str, reference: str) -> list[int]:

@@ -14,9 +14,7 @@ from marianwrap.memory.kernels.lanes import BLOCK, WORDS
 from marianwrap.memory.kernels.layout import Array, Packed, Sequences
 from marianwrap.memory.kernels.ranking import Best
 from marianwrap.memory.scores import BEST_INEXACT_WORDS, Hit
-from marianwrap.memory.subwords import SubwordSets
-
-_CHUNK = 20_000
+from marianwrap.memory.subwords import SubwordModel
 
 
 class EditFinder:
@@ -67,7 +65,7 @@ class IdfFinder:
     def __init__(
         self,
         parts: Sequence[Arrays],
-        subwords: SubwordSets,
+        subwords: SubwordModel,
         repeated: Sequence[tuple[int, int]],
     ) -> None:
         """`repeated` has the id and the number of units of each source that has several."""
@@ -94,13 +92,8 @@ class IdfFinder:
             self._totals.append(overlap.Totals(totals, least, most))
 
     @staticmethod
-    def build(ids: Array, texts: Sequence[str], subwords: SubwordSets) -> Arrays:
-        chunks = [
-            symbols.subwords(subwords(texts[at : at + _CHUNK]))
-            for at in range(0, len(texts), _CHUNK)
-        ]
-        lengths = np.concatenate([[0], *(np.diff(chunk.starts) for chunk in chunks)])
-        sources = Sequences(np.concatenate([chunk.symbols for chunk in chunks]), lengths.cumsum())
+    def build(ids: Array, texts: Sequence[str], subwords: SubwordModel) -> Arrays:
+        sources = symbols.subwords(texts, subwords)
         holders = np.bincount(sources.symbols, minlength=subwords.size)
         # The weights change as the memory grows, but this part's own give a good order.
         totals = _totals(sources, _weights(len(ids), holders))
@@ -110,14 +103,14 @@ class IdfFinder:
         """What each text scores against itself."""
         return list(
             (
-                _totals(symbols.subwords(self._subwords(texts)), self._weights) / overlap.UNIT
+                _totals(symbols.subwords(texts, self._subwords), self._weights) / overlap.UNIT
             ).tolist()
         )
 
     def nearest(self, texts: Sequence[str], threshold: float, top: int) -> list[list[Hit]]:
         # No score is further from 0 than this, and the kernel's integers have room for it.
         best = _no_matches(self._parts, len(texts), min(max(threshold, -1e8), 1e8), top)
-        queries = symbols.subwords(self._subwords(texts))
+        queries = symbols.subwords(texts, self._subwords)
         own = _totals(queries, self._weights)
         order = np.argsort(own)
         scratch = overlap.Scratch(
@@ -142,7 +135,8 @@ def words_score(one: str, other: str) -> float:
 
 def _weights(units: int, holders: Array) -> Array:
     """Equation 3. A subword that no unit holds weighs as much as the rarest can."""
-    return np.rint(np.log(max(units, 1) / np.maximum(holders, 1)) * overlap.UNIT).astype(np.int64)
+    weights: Array = np.log(max(units, 1) / np.maximum(holders, 1))
+    return np.rint(weights * overlap.UNIT).astype(np.int64)
 
 
 def _totals(sequences: Sequences, weights: Array) -> Array:

@@ -20,7 +20,7 @@ from marianwrap.memory.folder import IndexFolder
 from marianwrap.memory.parts import Part
 from marianwrap.memory.scores import Hit
 from marianwrap.memory.shapes import ShapeFinder
-from marianwrap.memory.subwords import SubwordSets, kept_subwords, train_if_outgrown
+from marianwrap.memory.subwords import SubwordModel, kept_subwords, train_if_outgrown
 
 if TYPE_CHECKING:
     from marianwrap.memory.finders import IdfFinder
@@ -108,10 +108,10 @@ class Index:
                         ) from error
 
     @cached_property
-    def _given_subwords(self) -> SubwordSets | None:
-        return SubwordSets.load(self._subwords_path) if self._subwords_path else None
+    def _given_subwords(self) -> SubwordModel | None:
+        return SubwordModel.load(self._subwords_path) if self._subwords_path else None
 
-    def _subwords(self, connection: Connection) -> SubwordSets:
+    def _subwords(self, connection: Connection) -> SubwordModel:
         return self._given_subwords or kept_subwords(connection)
 
     def _finder(self, kind: str) -> object:
@@ -136,7 +136,7 @@ class Index:
                     self._finders[kind] = finder = _finder_type(kind)(loaded, *extras)
                     return finder
 
-    def _arrays(self, part: Part, kind: str, subwords: SubwordSets | None) -> Arrays | None:
+    def _arrays(self, part: Part, kind: str, subwords: SubwordModel | None) -> Arrays | None:
         """Load a part's index, or else build it. None if the part has been replaced meanwhile."""
         variant = _variant(kind, subwords)
         arrays = self._loaded.get((part, variant))
@@ -157,7 +157,7 @@ class Index:
         return arrays
 
 
-def _variant(kind: str, subwords: SubwordSets | None) -> str:
+def _variant(kind: str, subwords: SubwordModel | None) -> str:
     return f"{kind}-{subwords.name}" if subwords and kind == "idf" else kind
 
 
@@ -171,7 +171,7 @@ def _finder_type(kind: str) -> Any:
     ]
 
 
-def _build(kind: str, texts: dict[int, str], subwords: SubwordSets | None) -> Arrays:
+def _build(kind: str, texts: dict[int, str], subwords: SubwordModel | None) -> Arrays:
     extras = (subwords,) if kind == "idf" else ()
     ids = np.fromiter(texts, np.int64)
     return cast(Arrays, _finder_type(kind).build(ids, list(texts.values()), *extras))

@@ -148,9 +148,8 @@ class Memory:
         return removed
 
     def _origin(self, origin: str | Path, known: Collection[str]) -> str:
-        for name in (str(origin), str(Path(origin).resolve())):
-            if name in known:
-                return name
+        if (name := str(origin)) in known or (name := str(Path(origin).resolve())) in known:
+            return name
         named = [name for name in known if name.endswith(f"{os.sep}{origin}")]
         if len(named) == 1:
             return named[0]

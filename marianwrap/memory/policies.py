@@ -5,12 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
-from rapidfuzz.distance import Levenshtein
-
 from marianwrap.errors import InputError
 from marianwrap.memory.memory import Memory, as_segments, in_batches
 from marianwrap.memory.scores import Match, checked_threshold
-from marianwrap.memory.substitution import carry_codes, code_warnings, substitute
+from marianwrap.memory.store import Source
+from marianwrap.memory.substitution import carry_codes, code_warnings, numbers_in, substitute
 from marianwrap.text.segment import Segment
 
 POLICIES = ("safe", "threshold")
@@ -135,16 +134,19 @@ def _safe(memories: Sequence[Memory], policy: Policy, segments: list[Segment]) -
         waiting = [segment for segment, lookup in lookups.items() if lookup.target is None]
         for segment, sources in zip(waiting, memory.same_shape(waiting), strict=True):
             text, context = segment
-            sources.sort(
-                key=lambda source: (
-                    all(unit.context != context for unit in source.units),
-                    Levenshtein.distance(source.text, text),
-                )
-            )
-            for source in sources:
+            for source in sorted(sources, key=partial(_preference, segment), reverse=True):
                 stored = source.target(context)
                 if (target := substitute(text, source.text, stored, memory.pair)) is not None:
                     match = Match(words_score(text, source.text), source.text, stored)
                     lookups[segment] = Lookup(match, target, "substituted")
                     break
     return [lookups[segment] for segment in segments]
+
+
+def _preference(segment: Segment, source: Source) -> tuple[bool, bool, float]:
+    """Among sources of one shape: the same context, then the same numbers, then the newest."""
+    return (
+        any(unit.context == segment.context for unit in source.units),
+        numbers_in(source.text) == numbers_in(segment.text),
+        max(unit.date for unit in source.units),
+    )

@@ -4,7 +4,7 @@ import hashlib
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import groupby, islice
+from itertools import accumulate, groupby, islice
 from operator import itemgetter
 from sqlite3 import Connection, DatabaseError
 from typing import NamedTuple
@@ -14,7 +14,7 @@ from marianwrap.errors import InputError
 from marianwrap.formats.files import MAX_SEGMENT
 from marianwrap.formats.units import Unit
 
-_BATCH = 10_000
+_BATCH = 500
 
 
 class Stored(NamedTuple):
@@ -41,13 +41,17 @@ class Source(NamedTuple):
 
     def exported(self, origin_names: Mapping[int, str]) -> Iterator[Unit]:
         """Each target once for each context. Winners come last, so that they win again."""
+        # Files hold whole seconds, and two additions within one second must keep their order.
+        dates = sorted({unit.date for unit in self.units})
+        whole = accumulate(map(int, dates), lambda before, date: max(date, before + 1))
+        seconds = dict(zip(dates, whole, strict=True))
         for context in dict.fromkeys(unit.context for unit in _ranked(self.units)):
             ranked = _ranked([unit for unit in self.units if unit.context == context])
             last = {unit.target: place for place, unit in enumerate(ranked)}
             for unit in map(ranked.__getitem__, sorted(last.values())):
                 uses = sum(other.times for other in ranked if other.target == unit.target)
                 origin = origin_names[unit.origin]
-                yield Unit(self.text, unit.target, context, int(unit.date), uses, origin)
+                yield Unit(self.text, unit.target, context, seconds[unit.date], uses, origin)
 
 
 def _ranked(units: list[Stored]) -> list[Stored]:

@@ -5,7 +5,17 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from marianwrap.text.languages import Pair, base_language
-from marianwrap.text.masking import MASK, Code, Masked, intact, mask, mask_like, tag_pairs, unmask
+from marianwrap.text.masking import (
+    MASK,
+    Code,
+    Masked,
+    intact,
+    mask,
+    mask_index,
+    mask_like,
+    tag_pairs,
+    unmask,
+)
 from marianwrap.text.numbers import NUMBER, NumberFormat, number_format
 
 # Masking leaves no private-use character but its own, so these cannot be mistaken for text.
@@ -28,6 +38,10 @@ def shape(text: str) -> str | None:
     abstract = MASK.sub(_ANY_CODE, masked.text) if masked.codes else text
     abstract, numbers = NUMBER.subn(_ANY_NUMBER, abstract)
     return abstract if numbers or masked.codes else None
+
+
+def numbers_in(text: str) -> list[str]:
+    return NUMBER.findall(mask(text).text)
 
 
 def substitute(segment: str, source: str, target: str, pair: Pair) -> str | None:
@@ -54,8 +68,12 @@ def carry_codes(segment: str, source: str, target: str) -> str | None:
 def code_warnings(segment: str, target: str) -> tuple[str, ...]:
     """Say which placeholders and tags of `segment` a stored target has lost or gained."""
     masked = mask(segment)
-    if mask_like(target, masked) is not None:
-        return ()
+    if (like := mask_like(target, masked)) is not None:
+        order = [masked.codes[mask_index(char)] for char in MASK.findall(like)]
+        arguments = [code.start for code in order if code.kind == "argument"]
+        if arguments == sorted(arguments):
+            return ()
+        return ("the memory's target has its arguments in another order",)
     lost = _functional(masked.codes)
     gained = []
     for code in _functional(mask(target).codes):

@@ -17,8 +17,8 @@ _SAMPLE = 40_000
 _SETTLED = 100_000  # a model learnt from this many sources is never learnt again
 
 
-class SubwordSets:
-    """Gives the distinct subwords of each text."""
+class SubwordModel:
+    """Gives the ids of the subwords of each text."""
 
     def __init__(self, model: bytes) -> None:
         self.model = model
@@ -64,17 +64,17 @@ class SubwordSets:
         )
         return cls(model.getvalue())
 
-    def __call__(self, texts: Sequence[str]) -> list[set[int]]:
+    def __call__(self, texts: Sequence[str]) -> list[list[int]]:
         encoded = [text.encode(errors="replace") for text in texts]
-        return list(map(set, self._processor.encode(encoded, num_threads=1)))
+        return list(self._processor.encode(encoded, num_threads=1))
 
 
-def kept_subwords(connection: Connection) -> SubwordSets:
+def kept_subwords(connection: Connection) -> SubwordModel:
     (packed,) = connection.execute("SELECT subwords FROM memory").fetchone()
     if packed is None:  # nothing has been added yet
-        return SubwordSets.train([])
+        return SubwordModel.train([])
     try:
-        return SubwordSets(zlib.decompress(packed))
+        return SubwordModel(zlib.decompress(packed))
     except zlib.error as error:
         raise DatabaseError("its subword model fails its checksum") from error
 
@@ -89,7 +89,7 @@ def train_if_outgrown(connection: Connection) -> None:
         "SELECT text FROM sources WHERE checksum < ? ORDER BY id",
         (2**32 * _SAMPLE // size - 2**31,),
     )
-    model = SubwordSets.train([text for (text,) in sample]).model
+    model = SubwordModel.train([text for (text,) in sample]).model
     connection.execute(
         "UPDATE memory SET subwords = ?, subwords_learnt_from = ?", (zlib.compress(model), size)
     )

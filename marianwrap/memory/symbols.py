@@ -1,15 +1,17 @@
 """Turns texts into the symbols that the scores compare: characters, words and subwords."""
 
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 
 from marianwrap.memory.kernels import layout
-from marianwrap.memory.kernels.layout import Array, Sequences
+from marianwrap.memory.kernels.layout import Sequences
+from marianwrap.memory.subwords import SubwordModel
 
 CHARACTERS = 0x110000
+_CHUNK = 500  # more lists than this at once would keep waking the garbage collector
 _KATAKANA = ((0x30A1, 0x30FA), (0x30FC, 0x30FF), (0xFF66, 0xFF9F))
 # Thai and Lao, Myanmar, Khmer, hiragana, and the Han characters.
 _UNSPACED = (
@@ -19,13 +21,10 @@ _UNSPACED = (
 _table = np.zeros(CHARACTERS, np.uint32)  # filled as characters are met
 
 
-def _starts(lengths: Iterable[int]) -> Array:
-    return np.fromiter(chain([0], lengths), np.int64).cumsum()
-
-
 def characters(texts: Sequence[str]) -> Sequences:
     data = bytearray("".join(texts), "utf-32-le", "surrogatepass")
-    return Sequences(np.frombuffer(data, "<u4"), _starts(map(len, texts)))
+    starts = np.fromiter(chain([0], map(len, texts)), np.int64).cumsum()
+    return Sequences(np.frombuffer(data, "<u4"), starts)
 
 
 def words(texts: Sequence[str]) -> Sequences:
@@ -55,5 +54,14 @@ def _kind(code: int) -> int:
     return layout.LETTER
 
 
-def subwords(sets: Sequence[set[int]]) -> Sequences:
-    return Sequences(np.fromiter(chain.from_iterable(sets), np.uint32), _starts(map(len, sets)))
+def subwords(texts: Sequence[str], model: SubwordModel) -> Sequences:
+    """The distinct subwords of each text."""
+    chunks, lengths = [], [np.zeros(1, np.int64)]
+    for start in range(0, len(texts), _CHUNK):
+        encoded = model(texts[start : start + _CHUNK])
+        owners = np.repeat(np.arange(len(encoded)), list(map(len, encoded)))
+        keys = np.sort(owners << 32 | np.fromiter(chain.from_iterable(encoded), np.int64))
+        keys = keys[np.diff(keys, prepend=-1) != 0]
+        chunks.append(keys.astype(np.uint32))
+        lengths.append(np.bincount(keys >> 32, minlength=len(encoded)))
+    return Sequences(np.concatenate(chunks), np.concatenate(lengths).cumsum())

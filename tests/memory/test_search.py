@@ -16,7 +16,7 @@ from rapidfuzz.distance import Levenshtein
 from marianwrap import InputError, Memory
 from marianwrap.formats.units import Unit
 from marianwrap.memory import parts
-from marianwrap.memory.subwords import SubwordSets
+from marianwrap.memory.subwords import SubwordModel
 
 WORD = re.compile(r"[ァ-ヺー]+|[ぁ-ゖ一-鿿]|[^\W_ァ-ヺーぁ-ゖ一-鿿]+")
 ALPHABETS = ["ab", "abc d", "aBé b.", "да нет", "日本語のテスト。", "a😀𝒳 \t"]
@@ -146,7 +146,7 @@ def test_words_overlooks_case_and_punctuation_but_keeps_1_for_equality():
 @pytest.fixture(scope="module")
 def model(tmp_path_factory):
     path = tmp_path_factory.mktemp("subwords") / "source.spm"
-    path.write_bytes(SubwordSets.train(families("words", 3, 300)[0] + ALPHABETS).model)
+    path.write_bytes(SubwordModel.train(families("words", 3, 300)[0] + ALPHABETS).model)
     return path
 
 

@@ -4,11 +4,16 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Callers pass in every array, so the loops need no reference counts.
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+INLINED: Any = {"forceinline": True, "no_cpython_wrapper": True}
+
+# numba compiles a function again for each integer type and each constant, unless given this one.
+wide = cast(Callable[[Any], int], np.int64)
 
 
 def kernel(function: Function) -> Function:
@@ -21,5 +26,4 @@ def kernel(function: Function) -> Function:
 
 def step(function: Function) -> Function:
     """Callable only from kernels."""
-    compiler = numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)
-    return cast(Function, compiler(function))
+    return cast(Function, numba.njit(**INLINED, **_OPTIONS)(function))

@@ -4,6 +4,8 @@ LLVM maps the vectors to whatever SIMD registers the processor has, and keeps th
 them. numba's own loops would go through memory at every step.
 """
 
+# mypy: allow-untyped-calls, disable-error-code="import-untyped"
+
 import operator
 from collections.abc import Callable
 from typing import Any
@@ -12,6 +14,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
+
+from marianwrap.memory.kernels.compiler import INLINED
 
 WORDS = 8
 BLOCK = 64 * WORDS
@@ -127,7 +131,7 @@ def lowest_bit(builder: Any, word: Any) -> Any:
 
 def _bitwise(symbol: Callable[..., Any], name: str) -> None:
     operation = _operation(_LANES, _LANES, _LANES)(lambda b, x, y: getattr(b, name)(x, y))
-    overload(symbol, jit_options={"forceinline": True, "no_cpython_wrapper": True})(
+    overload(symbol, jit_options=INLINED)(
         lambda x, y: (lambda x, y: operation(x, y)) if x == y == _LANES else None
     )
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from marianwrap.memory.kernels.compiler import kernel, step
+from marianwrap.memory.kernels.compiler import kernel, step, wide
 from marianwrap.memory.kernels.lanes import BLOCK
 
 Array = NDArray[Any]
@@ -45,7 +45,7 @@ def read_symbol(data: Array, at: int) -> tuple[int, int]:
     """The symbol at `at`, and where the next one starts."""
     symbol = shift = 0
     while True:
-        byte = int(np.int64(data[np.uint64(at)]))
+        byte = wide(data[np.uint64(at)])
         at += 1
         symbol |= (byte & 127) << shift
         if byte < 128:
@@ -70,8 +70,8 @@ def bigram_hashes(symbols: Array, start: int, end: int, rows: Array) -> None:
     """The hash of each bigram. The two ends count as symbols."""
     previous = -1
     for at in range(start, end + 1):
-        symbol = int(np.int64(symbols[at])) if at < end else -1
-        rows[at - start] = _hash(previous, symbol, np.int64(BIGRAM_HASH_BITS))
+        symbol = wide(symbols[at]) if at < end else -1
+        rows[at - start] = _hash(previous, symbol, wide(BIGRAM_HASH_BITS))
         previous = symbol
 
 
@@ -80,7 +80,7 @@ def bag_rows(symbols: Array, start: int, end: int, rows: Array, seen: Array) -> 
     """The row of each symbol. A second "the" is another feature. `seen` is all zeros."""
     for at in range(start, end):
         symbol = symbols[at]
-        rows[at - start] = _hash(np.int64(symbol), np.int64(seen[symbol]), np.int64(_BAG_BITS))
+        rows[at - start] = _hash(wide(symbol), wide(seen[symbol]), wide(_BAG_BITS))
         seen[symbol] += 1
     for at in range(start, end):
         seen[symbols[at]] = 0
@@ -106,7 +106,7 @@ def pack(sources: Sequences, order: Array, packed: Packed, rows: Array, seen: Ar
     for place in range(len(order)):
         start, end = starts[order[place]], starts[order[place] + 1]
         for at in range(start, end):
-            symbol = int(np.int64(symbols[at]))
+            symbol = wide(symbols[at])
             while symbol > 127:
                 data[size] = symbol & 127 | 128
                 size += 1
@@ -118,7 +118,7 @@ def pack(sources: Sequences, order: Array, packed: Packed, rows: Array, seen: Ar
         if bigrams:
             bigram_hashes(symbols, start, end, rows)
             last = place | (BLOCK - 1)
-            scale = zone_scale(np.int64(lengths[last if last < len(order) else -1]))
+            scale = zone_scale(wide(lengths[last if last < len(order) else -1]))
         else:
             bag_rows(symbols, start, end, rows, seen)
         for position in range(end - start + bigrams):
@@ -140,7 +140,7 @@ def hash_words(text: Sequences, table: Array, hashes: Array, starts: Array) -> i
         current = GAP
         state = 0
         for at in range(text.starts[number], text.starts[number + 1]):
-            entry = int(np.int64(table[text.symbols[at]]))
+            entry = wide(table[text.symbols[at]])
             kind = entry >> 24
             if kind == 0:
                 return 1

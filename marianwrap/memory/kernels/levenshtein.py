@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from marianwrap.memory.kernels.compiler import kernel, step
+from marianwrap.memory.kernels.compiler import kernel, step, wide
 from marianwrap.memory.kernels.lanes import (
     BLOCK,
     LIMIT,
@@ -146,8 +146,8 @@ def _distance(scratch: Scratch, length: int, data: Array, at: int, size: int, ed
             equal = positions[np.uint64(base) + word] | down_in
             plus, minus = rising[word], falling[word]
             same = (((equal & plus) + plus) ^ plus) | equal | minus
-            if np.int64(word) == diagonal >> 6:
-                value += np.int64(~same >> np.uint64(diagonal & 63) & one)
+            if wide(word) == diagonal >> 6:
+                value += wide(~same >> np.uint64(diagonal & 63) & one)
             up, down = minus | ~(same | plus), same & plus
             up, up_in = up << one | up_in, up >> top_bit
             down, down_in = down << one | down_in, down >> top_bit
@@ -216,13 +216,13 @@ def search(
                 continue
             first = block * BLOCK
             stop = first + BLOCK if block + 1 < blocks else len(ids)
-            longest = np.int64(lengths[stop - 1])
+            longest = wide(lengths[stop - 1])
             low, high = length - _edits_allowed(floor, length), longest
             if longest < low:
                 open_sides &= ~side | 1
                 continue
             if lengths[first] > low:
-                low = np.int64(lengths[first])
+                low = wide(lengths[first])
             if floor * high > length + _SLACK:
                 high = int(length / floor + _SLACK)
             if low > high:
@@ -249,7 +249,7 @@ def search(
                     lanes = without_lowest(lanes)
                     if place >= stop:
                         break
-                    size = np.int64(lengths[place])
+                    size = wide(lengths[place])
                     longer = size if size > length else length
                     edits = _edits_allowed(floor, longer)
                     distance = _distance(scratch, length, data, offsets[place], size, edits)
