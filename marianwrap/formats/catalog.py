@@ -208,12 +208,12 @@ def read_mo(path: Path) -> Iterator[Message]:
             at, offset = at + 8, offset + length
 
     try:
-        revision, *static = numbers(4, 4)
-        sections = [(plain, *static)]
+        revision = numbers(4, 1)[0]
+        sections = [(plain, numbers(8, 3))]
         if revision & 0xFFFF:
-            sections.append((segmented, *numbers(36, 3)))
+            sections.append((segmented, numbers(36, 3)))
         charset = "utf-8"
-        for string, count, originals, translations in sections:
+        for string, (count, originals, translations) in sections:
             for index in range(count):
                 key, value = string(originals, index), string(translations, index)
                 if not key:

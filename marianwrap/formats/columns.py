@@ -77,7 +77,10 @@ def read_tables(
         else:
             headless.append((head, rows))
     if languages and not found:
-        raise missing_pair(path, pair, languages)
+        error = missing_pair(path, pair, languages)
+        raise InputError(
+            f"{error}, by its header (if it has none, add a first row that names yours)"
+        )
     filled = [(head, rows) for head, rows in headless if any(_filled(row) for _, row in head)]
     tables = [] if found else [table for sheet in filled if (table := _by_position(*sheet))]
     if filled and not found and not tables:

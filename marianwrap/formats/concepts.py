@@ -18,6 +18,8 @@ _BANNED = re.compile(
 _DOUBTFUL = re.compile(r"(?:not\W?|un)approved|draft|proposed|pending|^no$|^false$")
 _PREFERRED = re.compile(r"preferred|standardized|recommended|approved")
 _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\xad\u200b\ufeff]")
+# A no-break space stays before a figure or a sign, where it is meant.
+_SPACES = re.compile(r"[^\S\xa0\u202f\u3000]+|(?<=[^\W\d])\xa0(?=[^\W\d])")
 
 
 class Term(NamedTuple):
@@ -28,7 +30,7 @@ class Term(NamedTuple):
 def tidy(term: str) -> str:
     """A term in composed form, on one line, without invisible characters."""
     term = unicodedata.normalize("NFC", _INVISIBLE.sub("", term))
-    return re.sub(r"[^\S\xa0\u202f\u3000]+", " ", term).strip()
+    return _SPACES.sub(" ", term).strip()
 
 
 def concept_entries(

@@ -10,7 +10,7 @@ from pathlib import Path
 from marianwrap.formats.catalog import Message
 from marianwrap.formats.files import missing_pair
 from marianwrap.formats.plurals import is_rule, read_rule, usual_rule
-from marianwrap.formats.units import Unit
+from marianwrap.formats.units import Unit, unix_seconds
 from marianwrap.text.language_names import language_named
 from marianwrap.text.languages import Pair, choose_languages
 
@@ -82,4 +82,4 @@ def _revision_date(fields: dict[str, str]) -> int | None:
         moment = datetime.strptime(fields.get("po-revision-date", ""), "%Y-%m-%d %H:%M%z")
     except ValueError:
         return None
-    return int(moment.timestamp()) if 1970 <= moment.year < 9999 else None
+    return unix_seconds(moment)

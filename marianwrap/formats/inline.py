@@ -7,8 +7,9 @@ Text stands unescaped. A code stands as its element without namespaces, which is
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal
 from urllib.parse import unquote
 
 from marianwrap.errors import InputError
@@ -20,6 +21,9 @@ WRAPPER = "x-marianwrap"
 
 _NATIVE = ("bpt", "ept", "ph", "it", "ut")  # these hold the original format's markup, not text
 _MARKS = ("mrk", "sm", "em")
+
+# A stretch of the string, the element that it spells (None for text), and which part of that.
+Piece = tuple[str, Element, Literal["whole", "open", "close"]]
 
 
 class _TooDeepError(Exception):
@@ -36,63 +40,55 @@ def depth_checked(path: Path) -> Iterator[None]:
         raise InputError(f"{path}, {error}") from None
 
 
-class Piece(NamedTuple):
-    text: str
-    element: Element = None  # None for text
-    part: Literal["whole", "open", "close"] = "whole"
-
-
 def flatten(segment: Element, marks: bool = True) -> str:
     """With `marks` off, annotations such as comments are left out, and their text stays."""
-    if not len(segment):
-        return segment.text or ""
-    return "".join([piece.text for piece in pieces(segment, marks)])
+    return "".join([piece[0] for piece in pieces(segment, marks)])
 
 
-def pieces(segment: Element, marks: bool = True, depth: int = 0) -> Iterator[Piece]:
+def pieces(segment: Element, marks: bool = True, depth: int = 0) -> list[Piece]:
     if depth > MAX_DEPTH:
         raise _TooDeepError(segment)
-    if segment.text:
-        yield Piece(segment.text)
-    for child in segment:
+    found: list[Piece] = [(segment.text or "", None, "whole")]
+    for child in segment[:]:
         name = local_name(child.tag)
         if name == "ph" and child.get("type") == WRAPPER:
-            yield Piece(unquote(child.text or ""))
+            found.append((unquote(child.text or ""), None, "whole"))
         elif name in _NATIVE:
-            yield Piece(_markup(child, depth), child)
+            found.append((_markup(child, name, depth), child, "whole"))
         elif name == "cp":
-            yield Piece(_code_point(child.get("hex", "")))
+            found.append((_code_point(child.get("hex", "")), None, "whole"))
         elif name == "mrk" and (change := _tracked_change(child)):
-            if change == "added":
-                yield from pieces(child, marks, depth + 1)
+            found += pieces(child, marks, depth + 1) if change == "added" else ()
         elif name == "mrk" and (
             child.get("translate") == "no" or child.get("mtype") == "protected"
         ):
-            yield Piece(f"<ph{_attributes(child)}>{escape(''.join(child.itertext()))}</ph>", child)
+            text = escape("".join(child.itertext()))
+            found.append((f"{_start('ph', *child.items())}>{text}</ph>", child, "whole"))
         elif name in _MARKS and not marks:
-            yield from pieces(child, marks, depth + 1)
+            found += pieces(child, marks, depth + 1)
         elif child.text or len(child):
-            yield Piece(f"<{name}{_attributes(child)}>", child, "open")
-            yield from pieces(child, marks, depth + 1)
-            yield Piece(f"</{name}>", child, "close")
+            found.append((f"{_start(name, *child.items())}>", child, "open"))
+            found += pieces(child, marks, depth + 1)
+            found.append((f"</{name}>", child, "close"))
         else:
-            yield Piece(f"<{name}{_attributes(child)}/>", child)
-        if child.tail:
-            yield Piece(child.tail)
+            found.append((f"{_start(name, *child.items())}/>", child, "whole"))
+        if tail := child.tail:
+            found.append((tail, None, "whole"))
+    return found
 
 
-def _attributes(element: Element) -> str:
-    return "".join([f" {local_name(name)}={quote(value)}" for name, value in element.items()])
+@lru_cache(maxsize=1024)
+def _start(name: str, *attributes: tuple[str, str]) -> str:
+    return f"<{name}" + "".join(f" {local_name(key)}={quote(value)}" for key, value in attributes)
 
 
-def _markup(element: Element, depth: int) -> str:
+def _markup(element: Element, name: str, depth: int) -> str:
     if depth > MAX_DEPTH:
         raise _TooDeepError(element)
-    name = local_name(element.tag)
     content = escape(element.text or "")
-    for child in element:
-        content += _markup(child, depth + 1) + escape(child.tail or "")
-    start = f"<{name}{_attributes(element)}"
+    for child in element[:]:
+        content += _markup(child, local_name(child.tag), depth + 1) + escape(child.tail or "")
+    start = _start(name, *element.items())
     return f"{start}>{content}</{name}>" if content else f"{start}/>"
 
 

@@ -102,7 +102,8 @@ class Splicer:
             )
 
     def save(self, path: Path) -> None:
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for start, end, markup in sorted(self._edits, key=lambda edit: edit[:2]):
             pieces += self.text[done:start], markup
             done = end

@@ -10,7 +10,7 @@ from typing import TextIO
 from marianwrap.errors import InputError
 from marianwrap.formats.columns import Table, read_tables
 from marianwrap.formats.sheets import guard, unguard
-from marianwrap.formats.units import Unit
+from marianwrap.formats.units import Unit, unix_seconds
 from marianwrap.text.languages import Pair
 
 # These headings, after the two languages, mark a TSV whose cells carry the escapes below.
@@ -45,7 +45,7 @@ def _exported_unit(path: Path, number: int, table: Table, cells: list[str]) -> U
     context, date, uses, origin = (table.cell(cells, role) for role in _EXPORTED)
     try:
         moment = datetime.fromisoformat(date) if date else None
-        seconds = moment and int(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp())
+        seconds = unix_seconds(moment) if moment else None
         count = max(1, min(int(uses or 1), 10**9))
     except ValueError as error:
         raise InputError(

@@ -60,12 +60,13 @@ def _entries(place: str, table: Table, cells: list[str], skipped: Counter[str]) 
         terms += [Term(term, "forbidden") for term in _alternatives(forbidden)]
 
     listed = re.split(r"[\s,|]+", table.cell(cells, "options").lower().replace("-", "_"))
-    options = {name: name in listed or _ticked(place, table, cells, name) for name in _OPTIONS}
-    keep = options["do_not_translate"] and not targets
+    soft, keep, cased = (name in listed or _ticked(place, table, cells, name) for name in _OPTIONS)
     for source in sources or [""]:
-        own = [Term(source), *terms] if keep else terms
+        own = [Term(source), *terms] if keep and not targets else terms
         for entry in concept_entries([Term(source)] if source else [], own, skipped):
-            yield Entry(*entry[:3], **options | {"soft": options["soft"] or entry.soft})
+            yield entry._replace(
+                soft=soft or entry.soft, do_not_translate=keep, case_sensitive=cased
+            )
 
 
 def _ticked(place: str, table: Table, cells: list[str], role: str) -> bool:

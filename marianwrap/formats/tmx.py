@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
-from importlib.metadata import version
 from pathlib import Path
 from typing import TextIO
 from urllib.parse import quote, unquote
@@ -15,7 +14,7 @@ from lxml import etree
 from marianwrap.formats import xml
 from marianwrap.formats.files import missing_pair
 from marianwrap.formats.inline import WRAPPER, flatten
-from marianwrap.formats.units import Unit
+from marianwrap.formats.units import Unit, unix_seconds
 from marianwrap.formats.xml import ILLEGAL, XML_LANG, Element, escape, local_name
 from marianwrap.text.codes import find_codes, tag_name
 from marianwrap.text.languages import Pair, choose_languages
@@ -24,7 +23,6 @@ _CONTEXT, _ORIGIN = "x-marianwrap-context", "x-marianwrap-origin"
 _MACHINE_USER = "MT!"  # Trados and MyMemory credit machine translation to this name
 _MACHINE_ORIGINS = ("mt", "nmt", "machinetranslation", "automatic-translation")
 _CONFIRMED = ("Translated", "ApprovedTranslation", "ApprovedSignOff")
-_LAST_SECOND = 253402300799  # of the year 9999
 
 _ATTRIBUTES = {
     "bpt": {"i", "x", "type"},
@@ -41,50 +39,53 @@ _TO_QUOTE = re.compile(f"[%{ILLEGAL}]")
 
 def read_tmx(path: Path, pair: Pair, skipped: Counter[str]) -> Iterator[Unit]:
     # This loop runs for every unit of a memory of millions, so it asks lxml for little.
-    choices: dict[tuple[str, ...], tuple[int, int] | None] = {}
     languages: set[str] = set()
+    layout: list[str] | None = None
+    sides = None
     found = False
     for tu in xml.records(path, "tu"):
         children = tu[:]
         codes = []
         properties: dict[str, str] = {}
+        has_history = False
         for child in children:
             tag = child.tag
-            if tag == "tuv" or local_name(tag) == "tuv":
-                codes.append(child.get(XML_LANG) or child.get("lang", ""))
-            else:
+            if tag != "tuv" and local_name(tag) != "tuv":
                 codes.append("")
                 properties[child.get("type")] = child.text or ""
-        key = tuple(codes)
-        if key not in choices:
-            if len(choices) > 1000:
-                choices.clear()
-            choices[key] = choose_languages(pair, codes)
+            elif len(values := child.values()) == 1:  # the language is the one required attribute
+                codes.append(values[0])
+            else:
+                codes.append(child.get(XML_LANG) or child.get("lang", ""))
+                has_history = True
+        if codes != layout:
+            layout, sides = codes, _choose(pair, tuple(codes))
             languages.update(codes if len(languages) < 1000 else ())
-        sides = choices[key]
         if not sides:
             skipped["not in both languages"] += 1
             continue
         found = True
         translation = children[sides[1]]
-        about = dict(tu.items() + translation.items())  # the translation's own history wins
-        if (about.get("changeid") or about.get("creationid")) == _MACHINE_USER or (
+        get = dict(tu.items() + translation.items()).get if has_history else tu.get
+        if (get("changeid") or get("creationid")) == _MACHINE_USER or (
             properties
             and properties.get("x-Origin", "").lower() in _MACHINE_ORIGINS
             and properties.get("x-ConfirmationLevel") not in _CONFIRMED
         ):
             skipped["unreviewed machine translation"] += 1
             continue
-        source, target = _segment(children[sides[0]]), _segment(translation)
-        date = _seconds(about.get("changedate") or about.get("creationdate"))
-        uses = _uses(about["usagecount"]) if "usagecount" in about else 1
+        context = origin = ""
         if properties:
             context = unquote(properties.get(_CONTEXT, "")) or properties.get("id", "")  # OmegaT
-            yield Unit(source, target, context, date, uses, unquote(properties.get(_ORIGIN, "")))
-        else:
-            yield Unit(source, target, "", date, uses)
-    if choices and not found:
+            origin = unquote(properties.get(_ORIGIN, ""))
+        date = _seconds(get("changedate") or get("creationdate"))
+        uses = _uses(count) if (count := get("usagecount")) else 1
+        yield Unit(_segment(children[sides[0]]), _segment(translation), context, date, uses, origin)
+    if layout is not None and not found:
         raise missing_pair(path, pair, languages)
+
+
+_choose = lru_cache(maxsize=1024)(choose_languages)
 
 
 def _segment(tuv: Element) -> str:
@@ -101,11 +102,9 @@ def _seconds(date: str | None) -> int | None:
     if not date:
         return None
     try:
-        moment = datetime.fromisoformat(date)
+        return unix_seconds(datetime.fromisoformat(date))
     except ValueError:
         return None
-    seconds = int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
-    return seconds if 0 <= seconds <= _LAST_SECOND else None
 
 
 def _uses(count: str) -> int:
@@ -113,6 +112,8 @@ def _uses(count: str) -> int:
 
 
 def write_tmx(file: TextIO, units: Iterable[Unit], pair: Pair) -> int:
+    from importlib.metadata import version
+
     source, target = map(xml.quote, pair)
     file.write(
         '<?xml version="1.0" encoding="UTF-8"?>\n<tmx version="1.4">\n'

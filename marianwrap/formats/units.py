@@ -1,6 +1,9 @@
 """What the readers of bilingual files and glossaries yield, and what fills a document."""
 
+from datetime import UTC, datetime
 from typing import NamedTuple
+
+_LAST_SECOND = 253402300799  # of the year 9999
 
 
 class Unit(NamedTuple):
@@ -10,6 +13,12 @@ class Unit(NamedTuple):
     date: int | None = None  # Unix seconds, when the file says
     uses: int = 1  # how often this translation was seen
     origin: str = ""  # the file that it first came from, when an export says
+
+
+def unix_seconds(moment: datetime) -> int | None:
+    """A unit's date. A moment without a zone is in UTC; one before 1970 is a tool's blank."""
+    seconds = int((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp())
+    return seconds if 0 <= seconds <= _LAST_SECOND else None
 
 
 class Entry(NamedTuple):

@@ -77,8 +77,8 @@ class XliffDocument:
         """The text as XML, each code spelled as the source spells it."""
         waiting: dict[str, list[Piece]] = {}
         for piece in reversed(source):
-            if piece.element is not None:
-                waiting.setdefault(piece.text, []).append(piece)
+            if piece[1] is not None:
+                waiting.setdefault(piece[0], []).append(piece)
         if not waiting:
             return self._text(text, version_2)
         codes = "|".join(map(re.escape, sorted(waiting, key=len, reverse=True)))
@@ -193,7 +193,7 @@ def _review_state(drafts: Sequence[Draft], version: str | None) -> dict[str, str
 
 
 def _words(element: Element) -> str:
-    return "".join(piece.text for piece in pieces(element) if piece.element is None).strip()
+    return "".join(text for text, code, _ in pieces(element) if code is None).strip()
 
 
 def _reason_to_keep(part: Part) -> str | None:

@@ -17,7 +17,8 @@ fr FRA FRE french francais franzosisch frances francese frans французск
 ga GLE irish gaeilge; gl GLG galician galego; gu GUJ gujarati; ha HAU hausa; he HEB hebrew עברית;
 hi HIN hindi हिन्दी; hr HRV croatian hrvatski; hu HUN hungarian magyar; hy HYE armenian;
 id IND indonesian; is ISL icelandic islenska; it ITA italian italiano italien italienisch;
-ja JPN japanese 日本語 japonais japanisch японский 日语; ka KAT georgian; kk KAZ kazakh; km KHM khmer;
+ja JPN japanese 日本語 japonais japanisch японский 日语;
+ka KAT georgian; kk KAZ kazakh; km KHM khmer;
 kn KAN kannada; ko KOR korean 한국어 coreen koreanisch; ku KUR kurdish; lo LAO lao;
 lt LIT lithuanian lietuviu; lv LAV latvian latviesu; mk MKD macedonian; ml MAL malayalam;
 mn MON mongolian; mr MAR marathi; ms MSA malay; mt MLT maltese; my MYA burmese; nb NOB bokmal;

@@ -53,7 +53,7 @@ def mask(text: str) -> Masked:
 
 
 def _replace(text: str, codes: Sequence[Code], indexes: Sequence[int]) -> str:
-    parts = []
+    parts: list[str] = []
     done = 0
     for code, index in zip(codes, indexes, strict=True):
         parts += text[done : code.start], chr(_FIRST_MASK + index)

@@ -1,0 +1,181 @@
+"""Coverage-guided fuzzing of marianwrap's own parsers, with atheris (pip install atheris).
+
+    python tools/fuzz_formats.py WORK_FOLDER [MINUTES]
+
+The first byte of an input chooses the parser. A finding is any exception but InputError, a broken
+round trip, or an input that takes two seconds. One input for each finding is saved under
+WORK_FOLDER/findings, and the corpus under WORK_FOLDER/corpus carries over to the next run.
+Small files under $MARIANWRAP_DATA/data/formats are added to the seeds.
+"""
+
+import gzip
+import os
+import struct
+import sys
+import tempfile
+import time
+import traceback
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["marianwrap"]):
+    from marianwrap.errors import InputError
+    from marianwrap.formats import tbx, tmx, xliff_document  # noqa: F401 (to instrument them)
+    from marianwrap.formats.bilingual import read_units, write_units
+    from marianwrap.formats.glossaries import read_entries, write_entries
+    from marianwrap.text import masking
+    from marianwrap.text.accelerators import put_accelerator, take_accelerator
+    from marianwrap.text.icu import split_icu
+    from marianwrap.text.languages import Pair
+    from marianwrap.translation.documents import translate_document
+    from marianwrap.translation.result import Translation
+
+PAIR = Pair("en", "fr")
+SCRATCH = tempfile.TemporaryDirectory()
+FOLDER = Path(SCRATCH.name)
+
+SEEDS = {
+    ".po": rb"""msgid ""
+msgstr "Language: fr\nPO-Revision-Date: 2020-01-02 03:04+0100\n"
+"Content-Type: text/plain; charset=ISO-8859-1\nPlural-Forms: nplurals=2; plural=n>1;\n"
+
+#. Default: "Open"
+#, fuzzy, c-format
+#| msgid "x"
+msgctxt "c"
+msgid "%d file\351"
+msgid_plural "%d files\n"
+msgstr[0] ""
+msgstr[1] ""
+
+msgid "a"
+msgstr "b"
+#~ msgid "old"
+#~ msgstr "vieux"
+""",
+    ".mo": struct.pack("<11I", 0x950412DE, 0, 1, 28, 36, 0, 0, 5, 44, 3, 50) + b"c\4a\0b\0x\0y\0",
+    ".tsv": b"en\tfr\tcontext\tdate\tuses\torigin\n'=a\\t\tb\tc\t2020-01-02T03:04:05Z\t2\to\n",
+    ".csv": b'Title\n\nEnglish;French (Canada);Status;DNT;Forbidden\n"a|b";c|d;preferred;no;e\n',
+    ".tmx": b'<tmx><body><tu changedate="20200102T030405Z" usagecount="2"><prop type="id">x</prop>'
+    b'<tuv lang="en"><seg>a<bpt i="1">&lt;b<sub>s</sub></bpt><hi>b</hi><ept i="1"/></seg></tuv>'
+    b'<tuv lang="fr"><seg><ph type="x-marianwrap">%01</ph></seg></tuv></tu></body></tmx>',
+    ".xlf": b'<xliff><file source-language="en"><body><trans-unit id="1"><source>a</source>'
+    b'<seg-source><mrk mtype="seg" mid="1">a <g id="1">b</g><x id="2"/></mrk></seg-source>'
+    b'<target state="new"/></trans-unit></body></file></xliff>',
+    ".tbx": b'<martif><termEntry><langSet xml:lang="en"><tig><term>a</term></tig></langSet>'
+    b'<langSet xml:lang="fr"><tig><term>b</term><termNote type="status">deprecated</termNote>'
+    b"</tig></langSet></termEntry></martif>",
+    ".tsv.gz": gzip.compress(b"sourceLang\ttargetLang\tsource\ttarget\nen\tfr\ta\tb\n"),
+    ".xlsx": b"PK",
+    "text": b"_Open <b>%s</b> %(a)d {0} ${b} {{ c }} &amp; http://a.example/ a@b.example\n"
+    b"{n, plural, one {# '{'} other {{g, select, a {x}}}} <bpt i=\"1\">x</bpt> %<%d%>",
+}
+KINDS = list(SEEDS)
+
+
+class Reverser:
+    """Stands in for a model that puts every word and every code in the wrong place."""
+
+    pair = PAIR
+
+    def stream(self, segments):
+        for segment in segments:
+            source = masking.mask(segment.text)
+            output = masking.restore(f"é€ {source.text[::-1]}", source, {})
+            yield Translation(segment.text, masking.unmask(output, source), "model")
+
+
+def check_text(text):
+    source = masking.mask(text)
+    assert masking.unmask(source.text, source) == text
+    assert masking.mask_like(text, source) == source.text
+    assert masking.intact(source.text, source)
+    for output in (source.text[::-1], source.text[::2] * 2, ""):
+        restored = masking.restore(output, source, {0: len(text) // 2})
+        assert masking.intact(restored, source)
+    label = take_accelerator(text, "en")
+    assert label.marker in put_accelerator(label.text, label)
+    if message := split_icu(text):
+        again = split_icu(message.rebuild(message.texts))
+        assert again and len(again.texts) == len(message.texts)
+
+
+def check_units(path):
+    units = list(read_units(path, PAIR))
+    for name in ("export.tmx", "export.tsv"):
+        write_units(FOLDER / name, units, PAIR)
+        assert read_back(read_units, FOLDER / name) == units
+
+
+def check_entries(path):
+    entries = read_entries(path, PAIR)
+    for name in ("export.csv", "export.tsv"):
+        write_entries(FOLDER / name, entries, PAIR)
+        assert read_back(read_entries, FOLDER / name) == entries
+
+
+def check_document(path):
+    output = FOLDER / f"output{path.suffix}"
+    translate_document(Reverser(), path, output)
+    read_back(lambda path, _: [translate_document(Reverser(), path, path)], output)
+
+
+def read_back(read, path):
+    try:
+        return list(read(path, PAIR))
+    except InputError as error:
+        raise AssertionError("our own output is refused") from error
+
+
+def run(data):
+    kind = KINDS[data[0] % len(KINDS)]
+    if kind == "text":
+        check_text(data[1:].decode(errors="ignore"))
+        return
+    path = FOLDER / f"input{kind}"
+    path.write_bytes(data[1:])
+    for check in (check_units, check_entries, check_document)[: 2 + (kind in (".po", ".xlf"))]:
+        try:
+            check(path)
+        except InputError:
+            continue
+
+
+def fuzz(work, data):
+    started = time.process_time()
+    try:
+        run(data or b"\0")
+        assert time.process_time() - started < 2
+    except Exception as error:
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        finding = work / "findings" / f"{type(error).__name__}-{frame.name}-{frame.lineno}"
+        if not finding.exists() or finding.stat().st_size > len(data):
+            finding.write_bytes(data)
+
+
+def main():
+    work = Path(sys.argv[1])
+    minutes = float(sys.argv[2]) if len(sys.argv) > 2 else 60
+    for name in ("corpus", "findings"):
+        (work / name).mkdir(parents=True, exist_ok=True)
+    seeds = list(SEEDS.items())
+    if shared := os.environ.get("MARIANWRAP_DATA"):
+        samples = Path(shared, "data", "formats").glob("*/*")
+        seeds += [(path.suffix, path.read_bytes()) for path in samples if path.suffix in KINDS]
+    for number, (kind, data) in enumerate(seeds):
+        if len(data) < 6000:
+            (work / "corpus" / f"seed-{number}").write_bytes(bytes([KINDS.index(kind)]) + data)
+    os.fsync = lambda descriptor: None  # waiting for the disk would take most of the hour
+    options = [
+        f"-max_total_time={round(minutes * 60)}",
+        f"-artifact_prefix={work}/findings/",
+        "-max_len=6000",
+        "-print_final_stats=1",
+    ]
+    atheris.Setup([sys.argv[0], str(work / "corpus"), *options], lambda data: fuzz(work, data))
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()
