@@ -1,6 +1,5 @@
 """Proposes a glossary from parallel text: words and short phrases with a consistent translation."""
 
-import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
@@ -10,22 +9,23 @@ from marianwrap.alignment.aligner import Links, align
 from marianwrap.alignment.tokens import tokens
 from marianwrap.errors import InputError
 from marianwrap.formats.units import Entry, Unit
+from marianwrap.terms.citation import dictionary_form
 from marianwrap.terms.function_words import is_function_word
 from marianwrap.terms.glossary import Glossary, by_length
-from marianwrap.terms.spelling import is_acronym
-from marianwrap.text.dictionary import look_up, table
-from marianwrap.text.inflection import is_verb, paradigm
+from marianwrap.terms.sampling import sample
+from marianwrap.text.dictionary import table
+from marianwrap.text.inflection import is_verb
 from marianwrap.text.languages import Pair, base_language, parse_pair
 from marianwrap.text.masking import mask
 from marianwrap.text.morphology import lemma, stem
-from marianwrap.text.words import fold, is_unspaced, words
+from marianwrap.text.words import fold, is_unspaced
 
-MOST_SEGMENTS = 200_000  # a larger corpus is sampled
 _LONGEST_SOURCE, _LONGEST_TARGET, _LONGEST_SEGMENT = 3, 6, 100  # in tokens
 _CHECKS = 200  # occurrences of a candidate on which its consistency is measured
-_USUALLY, _MOSTLY = 0.75, 0.9
+_USUALLY = 0.75
 # A preposition belongs to a term only if it is there nearly always: "par défaut".
-_IDIOM_OPENERS = frozenset({"par", "en", "hors", "по", "by"})
+_IDIOM_OPENERS = frozenset({"par", "en", "hors", "non", "по", "by"})
+_NEGATIONS = frozenset({"not", "pas", "non", "sans", "nicht", "ohne", "не", "без", "bez"})
 _FEWEST_IDIOMS = 5
 _JOINERS = frozenset({"-", "'", "’"})
 
@@ -74,7 +74,8 @@ def extract(
     if size < 1 or min_count < 1 or not 0 <= min_consistency <= 1:
         raise InputError("the size and count must be positive, and the consistency from 0 to 1")
     pair = Pair(*map(base_language, parse_pair(pair)))
-    texts = _sample(units)
+    pairs = (unit[:2] for unit in sample(units))
+    texts = list(dict.fromkeys((mask(s).text, mask(t).text) for s, t in pairs if s != t))
     tokenised = [
         (source, target)
         for source, target in ((tokens(s, pair.source), tokens(t, pair.target)) for s, t in texts)
@@ -97,20 +98,6 @@ def extract(
         if consistency.get(entry, -1) >= min_consistency
     ]
     return proposals[:size]
-
-
-def _sample(units: Iterable[Unit]) -> list[tuple[str, str]]:
-    """Distinct masked pairs in a seeded random order."""
-    chance = random.Random(0)
-    kept: list[tuple[str, str]] = []
-    for seen, unit in enumerate(units):
-        if seen < MOST_SEGMENTS:
-            kept.append(unit[:2])
-        elif (at := chance.randrange(seen + 1)) < MOST_SEGMENTS:
-            kept[at] = unit[:2]
-    pairs = list(dict.fromkeys((mask(s).text, mask(t).text) for s, t in kept if s != t))
-    chance.shuffle(pairs)
-    return pairs
 
 
 @lru_cache(1 << 18)
@@ -173,11 +160,16 @@ def _entry(candidate: _Candidate, pair: Pair, min_count: int) -> Entry | None:
     if len(sightings) < max(min_count, min(candidate.count, _CHECKS) / 4):
         return None
     sightings = _widen(_widen(sightings, -1, pair.target), 1, pair.target)
+    before = (seen.target[max(0, seen.first - 2) : seen.first] for seen in sightings)
+    negated = sum(any(token.strip() in _NEGATIONS for token in tokens) for tokens in before)
+    if negated > len(sightings) / 2:  # "unsupported" is not "pris en charge"
+        return None
     source = dictionary_form(candidate.sources, pair.source)
-    # The translations of that very form have its number: "byte" is "octet", but "data" "données".
-    alike = [seen for seen in sightings if fold(seen.source) == fold(source)]
-    phrases = (seen.target[seen.first : seen.last + 1] for seen in alike or sightings)
-    targets = Counter("".join(phrase).strip() for phrase in phrases if _is_phrase(phrase))
+    # Translations of that very form count most: "byte" is "octet", but "data" "données".
+    targets: Counter[str] = Counter()
+    for seen in sightings:
+        if _is_phrase(phrase := seen.target[seen.first : seen.last + 1]):
+            targets["".join(phrase).strip()] += 20 if fold(seen.source) == fold(source) else 1
     if not targets:
         return None
     target = dictionary_form(targets, pair.target)
@@ -204,7 +196,11 @@ def _widen(sightings: list[_Sighting], step: int, language: str) -> list[_Sighti
             at = seen.last + 1 if step > 0 else seen.first - 1
             if 0 <= at < len(seen.target) and at not in seen.foreign:
                 wider = seen._replace(first=min(seen.first, at), last=max(seen.last, at))
-                beside[_key(seen.target[at], language)].append(wider)
+                word = seen.target[at].strip().lower()
+                # One link is as good as another: "nom de fichier", "nom du fichier".
+                link = word.isalpha() and not _is_content(word, language)
+                key = "" if link and word not in _IDIOM_OPENERS else _key(word, language)
+                beside[key].append(wider)
         wider_ones = max(beside.values(), key=len, default=[])
         if len(wider_ones) < _USUALLY * len(kept):
             break
@@ -216,55 +212,6 @@ def _widen(sightings: list[_Sighting], step: int, language: str) -> list[_Sighti
         if _is_content(edge, language) or prefix or idiom:
             kept = sightings
     return kept
-
-
-def dictionary_form(seen: Counter[str], language: str) -> str:
-    """The form whose inflections account for most of those seen."""
-    forms: Counter[str] = Counter()
-    for text, count in seen.items():
-        forms[_uncapitalised(text, seen, language)] += count
-    commonest = [text for text, _ in forms.most_common(4)]
-    guesses = [guess for text in commonest for guess in _lemmatised(text, language)]
-    # A verb that is never seen as an infinitive is an adjective or a noun: "activé", "mise".
-    guesses = [guess for guess in guesses if guess in forms or not is_verb(guess, language)]
-    cited = dict.fromkeys(_cited(guess, language) for guess in guesses + commonest)
-
-    def covered(term: str, kind: str = "") -> int:
-        texts = {form.text for form in paradigm(term, language) if form.kind != kind}
-        return sum(forms[text] for text in texts)
-
-    best = max(cited, key=covered)
-    if covered(best, "plural") < (1 - _MOSTLY) * covered(best):  # "données"
-        return next(form.text for form in paradigm(best, language) if form.kind == "plural")
-    return best
-
-
-def _uncapitalised(text: str, seen: Counter[str], language: str) -> str:
-    """Take off capitals that come from a title or the start of a sentence."""
-    if text.lower() in seen and language != "de":
-        return text.lower()
-    result = text
-    for word, start, end in words(text, language):
-        common = word.lower() in table(language) and not (is_acronym(word) and len(word) < 4)
-        if language == "de":
-            common = start == 0 and common and (word not in table("de") or text.lower() in seen)
-        if common and len(word.lower()) == len(word):
-            result = result[:start] + word.lower() + result[end:]
-    return result
-
-
-def _lemmatised(text: str, language: str) -> Iterator[str]:
-    """`text` with its first word lemmatised, then its first two, and so on."""
-    done, front = 0, ""
-    for word, start, end in words(text, language):
-        known = not is_acronym(word) and not is_function_word(word, language)
-        front += text[done:start] + ((known and look_up(word, language)) or word)
-        done = end
-        yield front + text[end:]
-
-
-def _cited(term: str, language: str) -> str:
-    return next((form.text for form in paradigm(term, language) if form.kind != "plural"), term)
 
 
 def _consistency(

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Self
 
 from marianwrap.errors import InputError
+from marianwrap.formats.glossaries import read_entries
 from marianwrap.formats.units import Entry
 from marianwrap.terms import verification
 from marianwrap.terms.match import TermMatch, equivalents
@@ -45,15 +46,8 @@ class Glossary:
     @classmethod
     def load(cls, paths: _Path | Iterable[_Path], pair: str | Pair) -> Self:
         """Read one file or several. Where they share a source term, the earlier is preferred."""
-        from marianwrap.formats.glossaries import read_entries
-
-        entries = []
-        for path in [paths] if isinstance(paths, str | PathLike) else paths:
-            skipped: Counter[str] = Counter()
-            entries += read_entries(Path(path), parse_pair(pair), skipped)
-            for reason, count in skipped.items():
-                _log.warning("%s: skipped %d: %s", path, count, reason)
-        return cls(entries, pair)
+        several = [paths] if isinstance(paths, str | PathLike) else paths
+        return cls(read_glossaries(map(Path, several), parse_pair(pair)), pair)
 
     @classmethod
     def from_pairs(
@@ -89,7 +83,7 @@ class Glossary:
     def locate(
         self, matches: Sequence[TermMatch], translation: str
     ) -> list[tuple[int, int] | None]:
-        """Where each term stands in the translation, in any form. An occurrence serves one match."""
+        """Where each term stands in the translation, in any form. No two share a place."""
         return verification.locate(matches, translation, self.pair.target)
 
     def verify(self, matches: Sequence[TermMatch], translation: str) -> list[bool]:
@@ -126,6 +120,20 @@ class Glossary:
             if language != "de" and not match.entry.case_sensitive:
                 return lowered if lowered.split()[0] in table(language) else target
         return target
+
+
+def read_glossaries(paths: Iterable[Path], pair: Pair) -> list[Entry]:
+    """Whatever a file holds that is not an entry is logged, never dropped in silence."""
+    entries = []
+    for path in paths:
+        skipped: Counter[str] = Counter()
+        found = read_entries(path, pair, skipped)
+        for reason, count in skipped.items():
+            _log.warning("%s: skipped %d: %s", path, count, reason)
+        if not found:
+            _log.warning("%s: has no %s entries", path, pair)
+        entries += found
+    return entries
 
 
 def merge(entries: Iterable[Entry]) -> list[Entry]:

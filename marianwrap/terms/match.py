@@ -27,3 +27,21 @@ def equivalents(entry: Entry) -> tuple[str, ...]:
 
 def preferred(entry: Entry) -> str:
     return next(iter(equivalents(entry)), "")
+
+
+def literal_match(start: int, end: int, entry: Entry, text: str) -> TermMatch:
+    target = preferred(entry)
+    return TermMatch(start, end, entry, target, bool(target) and not entry.soft, text)
+
+
+def longest_first(matches: list[TermMatch]) -> list[TermMatch]:
+    """Of matches that overlap, keep the longest, then the leftmost."""
+    taken = bytearray(max(match[1] for match in matches))
+    kept = []
+    for match in sorted(matches, key=lambda match: match[0] - match[1]):
+        start, end = match[:2]
+        # A longer match cannot lie strictly inside this one, so the ends tell.
+        if not (taken[start] or taken[end - 1]):
+            taken[start:end] = b"\1" * (end - start)
+            kept.append(match)
+    return sorted(kept)

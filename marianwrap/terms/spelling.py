@@ -51,4 +51,6 @@ def case_fits(word: str, base: str, shouting: bool) -> bool:
 
 
 def same_case(word: str, base: str) -> bool:
+    if word == base or (word.islower() and base.islower()):
+        return True
     return all(a == b for a, b in zip(word, base, strict=False) if a.lower() == b.lower())

@@ -10,8 +10,7 @@ from collections.abc import Iterable, Iterator
 
 from marianwrap.formats.units import Entry
 from marianwrap.terms import spelling
-from marianwrap.terms.match import TermMatch
-from marianwrap.terms.recognition import literal_match, longest_first
+from marianwrap.terms.match import TermMatch, literal_match, longest_first
 from marianwrap.text.words import fold, words
 
 # A Japanese verb or adjective: what is left of its dictionary form, and what may follow that.

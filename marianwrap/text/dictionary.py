@@ -26,7 +26,7 @@ def table(language: str) -> Mapping[str, str]:
 def look_up(word: str, language: str) -> str | None:
     """The lemma of a known word. Outside German, a capital is taken to open a sentence."""
     get = table(language).get
-    word = unicodedata.normalize("NFC", word)
+    word = word if word.isascii() else unicodedata.normalize("NFC", word)
     if language == "de":
         return get(word) or get(word.capitalize()) or get(word.lower())
     return get(word.lower()) or (None if word.islower() else get(word.capitalize()))

@@ -54,7 +54,9 @@ def paradigm(term: str, language: str) -> tuple[Inflected, ...]:
             parts += _respell(word.text, plain[at], changes.get(at, plain[at])), joints[at]
         forms.append(Inflected("".join(parts), kind))
     if all(form.text != term for form in forms):
-        forms.insert(0, Inflected(term, "singular"))
+        # The citation form stays first, if the rules gave one.
+        cited = bool(forms) and forms[0].kind == "singular"
+        forms.insert(int(cited), Inflected(term, "singular"))
     return tuple(dict.fromkeys(forms))
 
 

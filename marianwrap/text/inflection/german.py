@@ -118,6 +118,7 @@ def inflect(words: list[str], joints: list[str]) -> Iterator[Form]:
         return
     if words[head].islower():
         if stem := _adjective_stem(words[head]):
+            yield Form({}, "singular")
             for ending in ("e", "en", "er", "es", "em"):
                 yield Form({head: stem + ending}, "singular")
         return
