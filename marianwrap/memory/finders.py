@@ -135,8 +135,8 @@ def words_score(one: str, other: str) -> float:
 
 def _weights(units: int, holders: Array) -> Array:
     """Equation 3. A subword that no unit holds weighs as much as the rarest can."""
-    weights: Array = np.log(max(units, 1) / np.maximum(holders, 1))
-    return np.rint(weights * overlap.UNIT).astype(np.int64)
+    weights = np.log(max(units, 1) / np.maximum(holders, 1))
+    return np.asarray(np.rint(weights * overlap.UNIT), np.int64)
 
 
 def _totals(sequences: Sequences, weights: Array) -> Array:

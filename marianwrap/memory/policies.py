@@ -123,8 +123,6 @@ def _copied(text: str, match: Match) -> Lookup:
 
 
 def _safe(memories: Sequence[Memory], policy: Policy, segments: list[Segment]) -> list[Lookup]:
-    from marianwrap.memory.finders import words_score  # with numba
-
     lookups: dict[Segment, Lookup] = {}
     matches = best_matches(memories, segments, policy.score, policy.threshold, threads=1)
     for segment, match in zip(segments, matches, strict=True):
@@ -137,6 +135,8 @@ def _safe(memories: Sequence[Memory], policy: Policy, segments: list[Segment]) -
             for source in sorted(sources, key=partial(_preference, segment), reverse=True):
                 stored = source.target(context)
                 if (target := substitute(text, source.text, stored, memory.pair)) is not None:
+                    from marianwrap.memory.finders import words_score  # this imports numba
+
                     match = Match(words_score(text, source.text), source.text, stored)
                     lookups[segment] = Lookup(match, target, "substituted")
                     break

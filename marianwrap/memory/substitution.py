@@ -28,6 +28,7 @@ _LABEL = re.compile(
 )
 _LOWERCASE_NEXT = re.compile(r"\s?(?!(?:is|was|has|or|and)\b)[^\WA-Z\d]|\s?[%€°]|\s?[A-Z]{1,3}\b")
 _LONE_WORD = re.compile(r"\W*[A-Z]\w*\s")
+_BARE_TAG = re.compile(r"<[\w:.-]+>")
 _ARTICLE = re.compile(r"\b[Aa]n? \W?$")
 _CLOCK = re.compile(r"\s?[ap]\.?m\b", re.IGNORECASE)
 
@@ -101,11 +102,14 @@ def _plain(code: str) -> str:
 
 def _mask_for(new: Masked, old: Masked, target: str) -> str | None:
     """`target` masked so that the codes of `new` can be put in it."""
-    if len(new.codes) != len(old.codes) or tag_pairs(new.codes) != tag_pairs(old.codes):
+    pairs = tag_pairs(old.codes)
+    if len(new.codes) != len(old.codes) or tag_pairs(new.codes) != pairs:
         return None
     successors: dict[str, str] = {}
-    for before, after in zip(old.codes, new.codes, strict=True):
-        if before.text != after.text and not _interchangeable(before, after):
+    for index, (before, after) in enumerate(zip(old.codes, new.codes, strict=True)):
+        # Unless it is closed, `<unnamed>` may be a word to translate.
+        wordlike = index not in pairs and _BARE_TAG.fullmatch(after.text)
+        if before.text != after.text and (wordlike or not _interchangeable(before, after)):
             return None
         # Which of two equal codes the target means is known only if their order is fixed.
         movable = before.kind not in ("argument", "close", "break")

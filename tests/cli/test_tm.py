@@ -8,7 +8,8 @@ from marianwrap import InputError
 from marianwrap.cli.main import app
 
 FILES = {
-    "a.tsv": "Delete 3 files now\tSupprimer 3 fichiers maintenant\nEnable the proxy\tActiver le proxy\n",
+    "a.tsv": "Delete 3 files now\tSupprimer 3 fichiers maintenant\n"
+    "Enable the proxy\tActiver le proxy\n",
     "b.en": "Close the window\n",
     "b.fr": "Fermer la fenêtre\n",
     "dev.src": "Delete 4 files now\nDisable the proxy\nClose the window\n",

@@ -30,7 +30,7 @@ cs-de | Zbývá 2,5 km | Noch 2,5 km | Zbývá 1 200,75 km | Noch 1.200,75 km
 en-fr | Open %s | Ouvrir %s | Open {name} | Ouvrir {name}
 en-fr | {a} of {b} | {b} : {a} | {x} of {y} | {y} : {x}
 en-fr | {a} of {b} | {b} : {a} | {b} of {a} | {a} : {b}
-en-fr | <b>Save</b> it | <b>Enregistrez</b>-le | <a href="x">Save</a> it | <a href="x">Enregistrez</a>-le
+en-fr | <b>Read</b> it | <b>Lisez</b>-le | <a href="x">Read</a> it | <a href="x">Lisez</a>-le
 en-fr | %s has 3 rows | %s a 3 lignes | %1$s has 40 rows | %1$s a 40 lignes
 en-fr | See http://a.org/1 | Voir http://a.org/1 | See http://b.org/2 | Voir http://b.org/2
 """
@@ -66,6 +66,7 @@ en-fr | Open %s | Ouvrir | Open %d | the target lost the code
 en-fr | {a} and {a} | {a} et {a} | {x} and {y} | which is which?
 en-fr | {a} of {b} | {b} : {a} | %s of %d | arguments cannot change places
 en-fr | <b>Save</b> | <b>Enregistrer</b> | %sSave%s | tags are not values
+en-fr | <local> | <local> | <unnamed> | a word in brackets
 en-fr | a &lt; b | a &lt; b | a &gt; b | another meaning
 en-fr | Enable 3 ports | Activer 3 ports | Disable 4 ports | another word
 en-fr | 3 of %s | 3 sur %s | %s of 3 | a number for a code
