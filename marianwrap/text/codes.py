@@ -22,6 +22,7 @@ _ATTRIBUTE = r"""\s+[\w:@.-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)"""
 _FLAG = r"\s+(?:async|checked|controls|defer|disabled|download|hidden|open|required|selected)\b"
 _ATTRIBUTES = rf"(?:{_ATTRIBUTE}|{_FLAG})*+\s*"
 _NAME = r"[A-Za-z][\w:.-]*+"
+_NO_AMOUNT = r"(?!\w|[.,]\d|[ -](?:[mb]|tr)illion)"
 _BREAK = r"\t-\r\x1c-\x1e\x85\u2028\u2029"
 _RESERVED = r"\x00-\x08\x0e-\x1b\x1f\x7f\u2581\ue000-\uf8ff"
 
@@ -44,7 +45,7 @@ _CODES = rf"""
            | [ ]?[$-][\w-]+[ ]? ) \}} (?P<placeholder_brace>) )
   | \$(?: (?:\{{[^{{}}]{{1,200}}\}} | \(\w+\) | [A-Za-z_]\w*+\$
           | (?<!\w\$)(?!(?:US|CA|AU|NZ|HK)[DN]?\b|bn\b|mn\b)[A-Za-z_]\w+) (?P<placeholder_dollar>)
-       | (?<!\w\$)[1-9](?!\w|[.,]\d|[ -](?:[mb]|tr)illion) (?P<numbered>) )
+       | (?<!\w\$)[1-9]{_NO_AMOUNT} (?P<numbered>) )
   | <(?: (?P<native>bpt|ept|ph|it|ut) {_ATTRIBUTES}
          (?:/> | >[^<]*+(?:<sub\b.{{0,2000}}?</sub>[^<]*+)*+</(?P=native)>) (?P<paired>)
        | (?:bx|ex|sc|ec) {_ATTRIBUTES} /> (?P<paired_empty>)
@@ -56,6 +57,7 @@ _CODES = rf"""
   | [{_BREAK}][ {_BREAK}]* (?P<break>)
   | [{_RESERVED}] (?P<literal>)
 """
+_FIRST_NUMBERED = re.compile(rf"\$1{_NO_AMOUNT}")
 _URL_PART = rf"[^\s<>\"'`()\[\]«»“”‘’\u3000-\u9fff\uff00-\uffef{_RESERVED}]"
 _ADDRESSES = rf"""
   | (?<![A-Za-z\d.+-]) (?:[a-z][a-z+]{{1,15}}://|HTTPS?://|www\.|WWW\.|mailto:)
@@ -115,6 +117,3 @@ def _kind_in_context(match: re.Match[str], text: str) -> Kind | None:
     if match.lastgroup == "numbered":  # $2 is a price, unless $1 is there too
         return "placeholder" if _FIRST_NUMBERED.search(text) else None
     return _PAIRED.get(tag_name(match[0]), "tag")
-
-
-_FIRST_NUMBERED = re.compile(r"\$1(?!\w|[.,]\d)")

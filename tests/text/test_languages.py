@@ -1,0 +1,42 @@
+import pytest
+
+from marianwrap.text.language_names import language_named
+from marianwrap.text.languages import choose_languages, parse_pair
+
+
+@pytest.mark.parametrize(
+    ("pair", "offered", "expected"),
+    [
+        ("en-fr", "FR-fr de EN_us", (2, 0)),
+        ("en-fr", "en fr_XX", (0, 1)),
+        ("en-fr", "en fr-CA fr-FR", (0, 2)),
+        ("en-fr-CA", "en fr-FR fr fr-CA", (0, 3)),
+        ("en-fr-CA", "en fr-FR fr", (0, 2)),
+        ("en-US-en-GB", "en-gb en-us", (1, 0)),
+        ("en-US-en-GB", "en-us fr", None),
+        ("en-zh-Hant", "en zh-CN zh-TW", (0, 2)),
+        ("en-zh-TW", "en zh-CN", None),
+        ("en-fr", "en fry", None),
+    ],
+)
+def test_choose_languages(pair, offered, expected):
+    assert choose_languages(parse_pair(pair), offered.split()) == expected
+
+
+@pytest.mark.parametrize(
+    ("label", "code"),
+    [
+        ("FRENCH", "fr"),
+        ("Français", "fr"),
+        ("fra", "fr"),
+        ("fr_ca", "fr-CA"),
+        ("French (Canada)", "fr-CA"),
+        ("French (fr-CA)", "fr-CA"),
+        ("Simplified Chinese", "zh-Hans"),
+        ("日本語", "ja"),
+        ("French notes", None),
+        ("to", None),
+    ],
+)
+def test_language_named(label, code):
+    assert language_named(label) == code
