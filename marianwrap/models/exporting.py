@@ -63,7 +63,7 @@ def _readme(model: Model, usage: str) -> str:
     if Factor.LEMMA in model.factors:
         term, lemma = (folded_piece("", factor) for factor in (Factor.TERM, Factor.LEMMA))
         text += (
-            f"\nTo ask for a term, add `{term}` to each of its pieces. Then insert the pieces that\n"
+            f"\nFor a term, add `{term}` to each of its pieces. Then insert the pieces that\n"
             f"target.spm gives for its translation's lemma, and add `{lemma}` to each of those.\n"
         )
     return text

@@ -60,22 +60,20 @@ def _download(name: str) -> Path:
     def get(file: str) -> Path | None:
         try:
             return Path(hf_hub_download(name, file))
-        except errors.LocalEntryNotFoundError:  # the hub did not answer
-            raise
-        except errors.EntryNotFoundError:
-            return None
+        except Exception as error:  # its own, and those of whichever HTTP library it uses
+            unanswered = isinstance(error, errors.LocalEntryNotFoundError)
+            if isinstance(error, errors.EntryNotFoundError) and not unanswered:
+                return None
+            cause = str(error.__cause__ or error).strip().partition("\n")[0]
+            raise InputError(
+                f"{name}: is no local path, and the hub did not give it: {cause}"
+            ) from error
 
-    try:
-        config = get(huggingface.CONFIG)
-        if config is None:
-            raise InputError(f"{name}: is no local path, and the hub has no MarianMT model there")
-        huggingface.read_config(config)  # before a large download of some other kind of model
-        for file in huggingface.TOKENIZER_FILES:
-            get(file)
-        any(get(file) for file in huggingface.WEIGHTS)
-    except (OSError, ValueError, errors.HfHubHTTPError) as error:
-        cause = str(error.__cause__ or error).strip().partition("\n")[0]
-        raise InputError(
-            f"{name}: is no local path, and the hub did not give it: {cause}"
-        ) from error
+    config = get(huggingface.CONFIG)
+    if config is None:
+        raise InputError(f"{name}: is no local path, and the hub has no MarianMT model there")
+    huggingface.read_config(config)  # before a large download of some other kind of model
+    for file in huggingface.TOKENIZER_FILES:
+        get(file)
+    any(get(file) for file in huggingface.WEIGHTS)
     return config.parent
