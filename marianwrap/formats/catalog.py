@@ -11,6 +11,8 @@ from marianwrap.errors import InputError
 from marianwrap.formats.files import MAX_DOCUMENT, open_bytes, read_whole
 from marianwrap.formats.plain import decode_lines
 
+MAX_MESSAGE_LINES = 100_000
+
 _STRING = r'"((?:[^"\\]++|\\.)*+)"'
 _LINE = re.compile(
     rf"(msgctxt|msgid_plural|msgid|msgstr(?:\s*\[\s*(\d{{1,2}})\s*\])?|)\s*{_STRING}"
@@ -88,6 +90,8 @@ def parse_po(path: Path, lines: Iterable[str], charset: str) -> Iterator[Message
             line = line.strip()
             if not line:
                 continue
+            if max(len(pieces), len(message.comments)) > MAX_MESSAGE_LINES:
+                raise ValueError(f"one message has over {MAX_MESSAGE_LINES:,} lines")
             found = None if line[0] == "#" else _LINE.match(line)
             if not found and line[0] != "#":
                 raise ValueError("expected a keyword and a string in double quotes")
@@ -158,7 +162,7 @@ def _strings(line: str, found: re.Match[str], charset: str) -> str:
     def unescape(match: re.Match[str]) -> str:
         if match[1]:
             numbers = match[1].split("\\")[1:]
-            values = (int(n[1:], 16) if n[0] == "x" else int(n, 8) & 255 for n in numbers)
+            values = (int(n[1:], 16) if n[0] == "x" else int(n, 8) for n in numbers)
             return bytes(values).decode(charset)
         if match[2] not in _CHARS:
             raise ValueError(f"{match[0]} is not an escape; write a backslash as \\\\")

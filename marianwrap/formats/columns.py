@@ -167,11 +167,16 @@ def _by_position(head: list[Row], rest: Iterator[Row]) -> Table | None:
     rows = [cells for _, cells in head if _filled(cells) > 1]
     if not rows:
         return None
-    first = min(next(n for n, cell in enumerate(cells) if cell.strip()) for cells in rows)
-    if all(len(cells) > first + 2 and cells[first].strip().isdigit() for cells in rows):
-        first += 1  # a column of identifiers
     width = Counter(map(len, rows)).most_common(1)[0][0]
-    return Table(chain(head, rest), first, first + 1, width=width)
+    first = min(next(n for n, cell in enumerate(cells) if cell.strip()) for cells in rows)
+    # Columns of identifiers may stand before the source and before the target.
+    worded = [
+        column
+        for column in range(first, width)
+        if not all("".join(cells[column : column + 1]).strip().isdigit() for cells in rows)
+    ]
+    source, target = worded[:2] if len(worded) > 1 else (first, first + 1)
+    return Table(chain(head, rest), source, target, width=width)
 
 
 def _rows_of_pair(

@@ -14,7 +14,7 @@ from marianwrap.formats.units import Unit, unix_seconds
 from marianwrap.text.language_names import language_named
 from marianwrap.text.languages import Pair, choose_languages
 
-_DEFAULT = re.compile(r'^#\. Default: "(.*)"$', re.DOTALL | re.MULTILINE)
+_DEFAULT = re.compile(r'^#\. Default: "(.{0,10000}?)"$', re.DOTALL | re.MULTILINE)
 _SYMBOL = re.compile(r"[a-z][a-z\d]*(?:_[a-z\d]+)+")
 
 

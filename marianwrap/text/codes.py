@@ -1,6 +1,7 @@
 """Finds the inline codes of a segment: placeholders, tags, addresses and line breaks."""
 
 import re
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 # An argument is filled by position, so it may not change places with another.
@@ -54,6 +55,7 @@ _CODES = rf"""
        | /(?:{_NAME}|\d{{1,2}}) \s*> (?P<close>) )
   | &(?:[A-Za-z][A-Za-z\d]{{1,30}}|\#\d{{1,7}}|\#[xX][\da-fA-F]{{1,6}}); (?P<literal_entity>)
   | \\[nrt](?![a-z]) (?P<literal_escape>)
+  | \t(?:(?:(?:Ctrl|Alt|Shift|Cmd)\+){{1,3}}\w+|F\d\d?)\Z (?P<literal_shortcut>)
   | [{_BREAK}][ {_BREAK}]* (?P<break>)
   | [{_RESERVED}] (?P<literal>)
 """
@@ -115,5 +117,10 @@ def _kind_in_context(match: re.Match[str], text: str) -> Kind | None:
     if match.lastgroup == "quoted":
         return "argument" if _QUOTED_ARGUMENT.search(match[0].replace("%%", "")) else "literal"
     if match.lastgroup == "numbered":  # $2 is a price, unless $1 is there too
-        return "placeholder" if _FIRST_NUMBERED.search(text) else None
+        return "placeholder" if _has_first_numbered(text) else None
     return _PAIRED.get(tag_name(match[0]), "tag")
+
+
+@lru_cache(maxsize=1)
+def _has_first_numbered(text: str) -> bool:
+    return bool(_FIRST_NUMBERED.search(text))

@@ -59,6 +59,12 @@ class DocumentReport:
 Listener = Callable[[Translation], object]
 
 
+def check_kind(path: Path) -> None:
+    """Refuse a file that would otherwise be mistaken for plain text."""
+    if (suffix := format_suffix(path)) in _NOT_TEXT:
+        raise InputError(f"{path}: cannot translate {suffix} files; use XLIFF, PO or plain text")
+
+
 def is_bilingual_document(path: Path) -> bool:
     """Is this XLIFF or PO, which is filled in, as opposed to text, which is replaced?"""
     return format_suffix(path) in (*XLIFF, *_CATALOGS, ".xml")
@@ -75,8 +81,9 @@ def translate_document(
     The output appears whole or not at all.
     """
     report = DocumentReport(Path(source), Path(output))
-    if (suffix := format_suffix(report.source)) in _NOT_TEXT:
-        raise InputError(f"{source}: cannot translate {suffix} files; use XLIFF, PO or plain text")
+    check_kind(report.source)
+    if report.output.is_dir():
+        raise InputError(f"{output}: is a folder; name a file to write")
     translate = _fill if is_bilingual_document(report.source) else _translate_text
     for result in translate(translator, report):
         report.origins[result.origin] += 1

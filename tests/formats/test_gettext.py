@@ -77,7 +77,8 @@ def test_languages_decide_the_direction(save):
 
 def test_zope_catalogs_keep_the_source_in_a_comment(save):
     text = (
-        'msgid ""\nmsgstr "Language-Code: ru\\nDomain: plone\\nPO-Revision-Date: 1970-01-01 02:00+0100"\n'
+        'msgid ""\nmsgstr "Language-Code: ru\\nDomain: plone\\n"\n'
+        '"PO-Revision-Date: 1970-01-01 02:00+0100"\n'
         '#. Default: "Add \\"item\\""\n#: a.pt:1\nmsgid "label_add"\nmsgstr "Добавить"\n'
         'msgid "label_bare"\nmsgstr "Нет"\n'
     )
@@ -96,7 +97,9 @@ PLURAL = '\nmsgid "a"\nmsgid_plural "b"\nmsgstr[0] "c"'
         ('msgid "a"\n\nmsgid "b"\nmsgstr ""', "line 3.*expected msgid_plural or msgstr"),
         ('msgid "a"\nmsgid_plural "b"\nmsgstr[1] ""', r"line 3.*msgstr\[0\]"),
         ('msgid "a\\q"\nmsgstr ""', "line 1.*not an escape"),
+        ('msgid "a\\702"\nmsgstr ""', "line 1"),  # found by fuzzing: an escape above 255
         ('msgid "a"', "line 1.*ends before"),
+        pytest.param('msgid ""\n' + '"a"\n' * 100_001, "over 100,000 lines", id="endless"),
         ('"a"', "line 1.*before any keyword"),
         ('msgid ""\nmsgstr "Content-Type: text/plain; charset=rot13"', "charset rot13"),
         ('msgid ""\nmsgstr "Plural-Forms: nplurals=2; plural=1/n;"' + PLURAL, "Plural-Forms"),

@@ -1,4 +1,8 @@
-"""Files saved by real tools. The counts were taken with ElementTree, csv and openpyxl."""
+"""Files saved by real tools. The counts were taken with ElementTree, csv and openpyxl.
+
+Three files have more pairs than are read: MyMemory's has 26 last changed by "MT!", simpleTest15984
+has 2 that Trados marks not-translated, and testTranslateWithTarget has 3 under translate="no".
+"""
 
 import pytest
 
@@ -30,7 +34,7 @@ tbx/okapi-oracle_TBX.tbx en-pt 3
 tbx/okapi-sdl_tbx.tbx en-de 194
 tbx/taas-TaaS_entry_export_example_in_TBX.xml en-lv 1
 tmx/heartsome-XuanZang.tmx en-de 51
-tmx/mymemory-my_memory.tmx en-ru 113
+tmx/mymemory-my_memory.tmx en-ru 87
 tmx/okapi-output1.tmx en-fr 8
 tmx/okapi-sample14b.tmx en-de 25
 tmx/omegat-OmegaT-instant-start-level2.tmx en-fr 46
@@ -55,11 +59,11 @@ xliff1/okapi-PAS-10-Test01.xlf en-fr 0
 xliff1/okapi-RB-12-Test02.xlf en-fr 7
 xliff1/okapi-TS09-12-Test01.sdlxliff en-de 5
 xliff1/okapi-Typo3Draft.xlf en-de 4
-xliff1/okapi-simpleTest15984.sdlxliff en-es 3
+xliff1/okapi-simpleTest15984.sdlxliff en-es 1
 xliff2/oasis-allExtensions.xlf en-fr 1
 xliff2/oasis-everything-core.xlf en-fr 2
 xliff2/oasis-sourceOnly.xlf en-fr 0
-xliff2/oasis-testTranslateWithTarget.xlf en-fr 3
+xliff2/oasis-testTranslateWithTarget.xlf en-fr 0
 xliff2/oasis-withCDataSections.xlf en-fr 1
 xliff2/oasis-withGlossary.xlf en-fr 2
 xliff2/oasis-withNotes.xlf en-fr 1

@@ -99,6 +99,7 @@ def test_line_aligned_files(save):
         ("a.tsv", "hand\tmain\n"),
         ("a.txt", "# Glossary -*- coding: utf-8 -*-\nhand\tmain\ta comment\n"),
         ("a.tsv", "7\thand\tmain\n"),
+        ("a.tsv", "7\thand\t8\tmain\n"),
         ("a.csv", "hand,main\r"),
         ("a.csv", "sep=;\nMy terms, 2024\n\nFrançais ;Note;ENGLISH\nmain;a, b; hand \n;;\n"),
         ("a.csv", "de,fr_CA,fr-FR,Term (en)\nHand,patte,main,hand\n"),

@@ -71,6 +71,10 @@ def test_a_line_break_keeps_its_own_spaces():
     assert unmask(masked("un ⓪ deux"), source) == "un \n   deux"
 
 
+def test_a_menu_shortcut_is_one_code():
+    assert mask("Save\tCtrl+Shift+S").text == masked("Save⓪")
+
+
 def test_more_codes_than_masks():
     text = "%s a " * (MAX_CODES + 5)
     source = mask(text)
