@@ -19,7 +19,7 @@ _SUFFIXES = (".db", ".sqlite", ".sqlite3")
 _PATIENCE = 3600  # seconds
 # A writer locks readers out once its changes no longer fit in its cache.
 _SHARED_CACHE_KIB = 1_000_000
-_UNSHARED_CACHE_KIB = 150_000
+_UNSHARED_CACHE_KIB = 64_000
 
 _SCHEMA = """
 CREATE TABLE memory (

@@ -140,7 +140,8 @@ def _weights(units: int, holders: Array) -> Array:
 
 
 def _totals(sequences: Sequences, weights: Array) -> Array:
-    running = np.concatenate([[0], weights[sequences.symbols].cumsum()])
+    running = np.zeros(len(sequences.symbols) + 1, np.int64)
+    np.cumsum(weights[sequences.symbols], out=running[1:])
     return np.diff(running[sequences.starts])
 
 
@@ -166,7 +167,7 @@ def _pack(ids: Array, sources: Sequences, sizes: Array, alphabet: int | None) ->
         groups=np.empty(0, np.int32) if alphabet else _bigram_groups(sources, features),
     )
     layout.pack(sources, order, packed, features, np.zeros(alphabet or 0, np.int32))
-    return packed._replace(data=packed.data[: packed.offsets[-1]].copy())._asdict()
+    return packed._replace(data=packed.data[: packed.offsets[-1]])._asdict()
 
 
 def _bigram_groups(sources: Sequences, features: Array) -> Array:

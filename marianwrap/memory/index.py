@@ -91,21 +91,23 @@ class Index:
     ) -> None:
         train_if_outgrown(connection)
         subwords = self._subwords(connection)
+
+        def write(part: Part, texts: dict[int, str], kind: str) -> None:
+            try:
+                folder.save(part.token, _variant(kind, subwords), _build(kind, texts, subwords))
+            except OSError as error:
+                raise StorageError(
+                    f"{folder.path}: cannot write the index: {error.strerror}; "
+                    "the memory is unchanged, so see to that and try again"
+                ) from error
+
         with ThreadPoolExecutor(allowed_cores(threads)) as pool:
             for part in parts.listed(connection):
                 missing = [k for k in _KINDS if not folder.has(part.token, _variant(k, subwords))]
-                if not missing:
-                    continue
-                texts = store.source_texts(connection, part.first, part.last)
-                built = pool.map(partial(_build, texts=texts, subwords=subwords), missing)
-                for kind in missing:
-                    try:
-                        folder.save(part.token, _variant(kind, subwords), next(built))
-                    except OSError as error:
-                        raise StorageError(
-                            f"{folder.path}: cannot write the index: {error.strerror}; "
-                            "the memory is unchanged, so see to that and try again"
-                        ) from error
+                if missing:
+                    texts = store.source_texts(connection, part.first, part.last)
+                    list(pool.map(partial(write, part, texts), missing))
+                    del texts  # before the next part's are read
 
     @cached_property
     def _given_subwords(self) -> SubwordModel | None:

@@ -106,7 +106,7 @@ class Memory:
     def add(
         self, *inputs: File | Iterable[Unit], origin: str = "api", threads: int | None = None
     ) -> Added:
-        """Add files, and iterables of units under the name `origin`: everything or nothing."""
+        """Add files and iterables of units, all or nothing. `origin` is for units without one."""
         added = Added()
         readings = [reading(item, origin, self.pair, added.skipped) for item in inputs]
         with self._index.changing(threads) as connection:

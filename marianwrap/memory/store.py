@@ -4,6 +4,7 @@ import hashlib
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from itertools import accumulate, groupby, islice
 from operator import itemgetter
 from sqlite3 import Connection, DatabaseError
@@ -149,27 +150,31 @@ def insert(
 ) -> tuple[int, int]:
     """Store one reading of `origin`, whose bytes have `digest` if it is a file.
 
-    Returns how many units were read, and how many of them were new.
+    A file is the origin of all its units, so that removing it undoes adding it. Other units may
+    name their own. Returns how many units were read, and how many of them were new.
     """
-    connection.execute(
-        "INSERT INTO origins (name, digest, readings) VALUES (?, ?, 1) "
-        "ON CONFLICT (name) DO UPDATE SET digest = excluded.digest, readings = readings + 1",
-        (origin, digest),
-    )
-    origin_id, reading = connection.execute(
-        "SELECT id, readings FROM origins WHERE name = ?", (origin,)
-    ).fetchone()
+
+    @cache
+    def begin_reading(name: str) -> tuple[int, int]:
+        connection.execute(
+            "INSERT INTO origins (name, digest, readings) VALUES (?, ?, 1) "
+            "ON CONFLICT (name) DO UPDATE SET digest = excluded.digest, readings = readings + 1",
+            (name, digest),
+        )
+        query = "SELECT id, readings FROM origins WHERE name = ?"
+        number, readings = connection.execute(query, (name,)).fetchone()
+        return number, readings
+
     # What an edited file still holds keeps its date, or it would undo later corrections.
     # A unit that comes back after an absence, or that a caller passes again, is news.
-    unchanged_since = reading - 1 if digest else reading
     upsert = f"""
-        INSERT INTO units (source, target, context, digest, date, origin, count, reading)
-        VALUES (?1, ?2, ?3, ?4, coalesce(?5, {date!r}), {origin_id}, ?6, {reading})
+        INSERT INTO units (source, target, context, digest, date, count, origin, reading)
+        VALUES (?1, ?2, ?3, ?4, coalesce(?5, {date!r}), ?6, ?7, ?8)
         ON CONFLICT (source, origin, digest) DO UPDATE SET
-            count = CASE WHEN reading = {reading} THEN count + ?6 ELSE ?6 END,
-            date = CASE WHEN ?5 IS NULL AND reading >= {unchanged_since} THEN date
+            count = CASE WHEN reading = ?8 THEN count + ?6 ELSE ?6 END,
+            date = CASE WHEN ?5 IS NULL AND reading >= ?8 - {1 if digest else 0} THEN date
                         ELSE max(date, excluded.date) END,
-            reading = {reading}"""
+            reading = ?8"""
     last_unit = "SELECT coalesce(max(id), 0) FROM units"
     before = connection.execute(last_unit).fetchone()[0]
     read = 0
@@ -180,6 +185,7 @@ def insert(
             ids = _store_sources(connection, dict.fromkeys(unit.source for unit in batch))
             rows = [
                 (ids[u.source], u.target, u.context, _digest(u.target, u.context), u.date, u.uses)
+                + begin_reading(origin if digest else u.origin or origin)
                 for u in batch
             ]
         except UnicodeEncodeError as error:

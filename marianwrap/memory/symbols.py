@@ -11,7 +11,7 @@ from marianwrap.memory.kernels.layout import Sequences
 from marianwrap.memory.subwords import SubwordModel
 
 CHARACTERS = 0x110000
-_CHUNK = 500  # more lists than this at once would keep waking the garbage collector
+_CHUNK = 500  # texts at a time: more would cost RAM, and keep waking the garbage collector
 _KATAKANA = ((0x30A1, 0x30FA), (0x30FC, 0x30FF), (0xFF66, 0xFF9F))
 # Thai and Lao, Myanmar, Khmer, hiragana, and the Han characters.
 _UNSPACED = (
@@ -22,9 +22,12 @@ _table = np.zeros(CHARACTERS, np.uint32)  # filled as characters are met
 
 
 def characters(texts: Sequence[str]) -> Sequences:
-    data = bytearray("".join(texts), "utf-32-le", "surrogatepass")
     starts = np.fromiter(chain([0], map(len, texts)), np.int64).cumsum()
-    return Sequences(np.frombuffer(data, "<u4"), starts)
+    codes = np.empty(starts[-1], np.uint32)
+    for first in range(0, len(texts), _CHUNK):
+        data = "".join(texts[first : first + _CHUNK]).encode("utf-32-le", "surrogatepass")
+        codes[starts[first] : starts[first] + len(data) // 4] = np.frombuffer(data, "<u4")
+    return Sequences(codes, starts)
 
 
 def words(texts: Sequence[str]) -> Sequences:

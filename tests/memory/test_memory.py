@@ -158,6 +158,15 @@ def test_remove_by_origin_uncovers_the_older_target(memory, table):
     assert memory.add(later).new == 2
 
 
+def test_units_may_name_their_origin_but_a_file_is_its_own(memory, tmp_path):
+    memory.add([Unit("a", "x", origin="v1"), Unit("b", "y"), Unit("a", "x", origin="v1", uses=4)])
+    assert memory.stats() == (2, 6, 2, 2, {"v1": 1, "api": 1})
+    memory.export(tmp_path / "out.tmx")
+    copy = Memory.open(tmp_path / "out.tmx", "en-fr")
+    assert copy.stats().occurrences == 6
+    assert copy.remove(origins=["out.tmx"]) == 2
+
+
 def test_remove_refuses_to_guess(memory, table):
     memory.add(table("v1/fr.tsv", ("One", "Un")), table("v2/fr.tsv", ("Two", "Deux")))
     with pytest.raises(InputError, match="several origins"):
