@@ -24,7 +24,7 @@ def tokenise(text: str, language: str) -> list[str]:
     text = _LONE_APOSTROPHE.sub(" ' ", _SYMBOL.sub(r" \g<0> ", text.translate(_QUOTES)))
     elided = {"fr": "' ", "it": "' ", "ca": "' ", "en": " '"}.get(base_language(language), " ' ")
     chunks = re.sub(r"(?<! )'", elided, text).split()
-    tokens = []
+    tokens: list[str] = []
     for chunk, following in zip(chunks, [*chunks[1:], ""], strict=False):
         stop = chunk.endswith(".") and len(chunk) > 1
         if stop and not _ABBREVIATION.fullmatch(chunk[:-1]) and not following[:1].islower():

@@ -5,8 +5,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
-from sacrebleu.metrics import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
+from sacrebleu.metrics.bleu import BLEU
+from sacrebleu.metrics.chrf import CHRF
+from sacrebleu.metrics.ter import TER
 from sacrebleu.significance import PairedTest
 
 from marianwrap.errors import InputError
@@ -52,6 +54,11 @@ class Scores:
 
     def to_dict(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if value is not None}
+
+
+def bleu_tokenizer(language: str) -> str:
+    """sacrebleu's name for it. Unspaced scripts go by characters, which needs no segmenter."""
+    return "zh" if base_language(language) == "zh" else "char" if is_unspaced(language) else "13a"
 
 
 class _RememberingTER(TER):
@@ -100,10 +107,9 @@ class Evaluator:
             self._check_length(sources, "the source")
             self._glossary_terms = GlossaryTerms(glossary, sources, self._texts)
         unspaced = is_unspaced(self._language)
-        tokenize = "zh" if self._language == "zh" else "char" if unspaced else "13a"
         cached = [self._texts]
         self._metrics: dict[str, Metric] = {
-            "bleu": BLEU(tokenize=tokenize, force=True, references=cached),
+            "bleu": BLEU(tokenize=bleu_tokenizer(self._language), force=True, references=cached),
             "chrf": CHRF(references=cached),
             "ter": _RememberingTER(normalized=unspaced, asian_support=unspaced, references=cached),
         }

@@ -39,7 +39,7 @@ def edit_rate(hypothesis: list[str], reference: list[str], doubled: set[int]) ->
     return int(_edits(ours, theirs, weights, shifting)) / len(reference)
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _distance(current: _Ints, original: _Ints, reference: _Ints, weights: _Ints, row: _Ints) -> int:
     """Terms weigh double only as far as `current` starts like `original`.
 
@@ -60,7 +60,7 @@ def _distance(current: _Ints, original: _Ints, reference: _Ints, weights: _Ints,
     return int(row[-1])
 
 
-@njit(cache=True, nogil=True)  # type: ignore[untyped-decorator]
+@njit(cache=True, nogil=True)
 def _edits(original: _Ints, reference: _Ints, weights: _Ints, shifting: bool) -> int:
     size = len(original)
     row = np.empty(len(reference) + 1, np.int32)

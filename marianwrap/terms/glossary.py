@@ -97,8 +97,10 @@ class Glossary:
 
     def forms(self, match: TermMatch) -> list[str]:
         """The forms of the target, likeliest first, given how the source term is inflected."""
-        if match.entry.do_not_translate or not match.target:
-            return [match.target] if match.target else []
+        if not match.target:
+            return []
+        if match.entry.do_not_translate:
+            return [match.target + "s"] * match.text.endswith(match.target + "s") + [match.target]
         target = self._in_running_text(match)
         forms = paradigm(target, self.pair.target)
         # Unless the source says otherwise, the number is that of the glossary's own form.
@@ -109,7 +111,7 @@ class Glossary:
             ranked.sort(key=lambda form: form.kind != wanted)
         texts = [target] * (wanted == own) + [form.text for form in ranked]
         if is_acronym(match.text) and not is_acronym(match.entry.source) and match.text.isalpha():
-            texts = [text.upper() for text in texts]
+            texts = [text.replace("ß", "ẞ").upper() for text in texts]
         return list(dict.fromkeys(texts))[:MOST_FORMS]
 
     def _in_running_text(self, match: TermMatch) -> str:

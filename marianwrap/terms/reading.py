@@ -6,8 +6,8 @@ from typing import NamedTuple
 from marianwrap.formats.units import Entry
 from marianwrap.terms import spelling
 from marianwrap.terms.match import equivalents, preferred
-from marianwrap.text.dictionary import table
-from marianwrap.text.inflection import is_verb, kinds, same_lemma, same_stem
+from marianwrap.text.dictionary import look_up, table
+from marianwrap.text.inflection import has_rules, is_verb, kinds, same_lemma, same_stem
 from marianwrap.text.languages import Pair, base_language
 from marianwrap.text.words import fold
 
@@ -86,6 +86,13 @@ class Reader:
     def _has_verb(self, entry: Entry) -> bool:
         return is_verb(preferred(entry), self._target_language)
 
+    def _has_only_nouns(self, entry: Entry) -> bool:
+        """Then a participle is another word: "named" is not rendered by "nom"."""
+        language = base_language(self._target_language)
+        heads = (target.split()[0] for target in entry.targets)
+        lemmas = (look_up(head, language) for head in heads)
+        return has_rules(language) and all(one and not is_verb(one, language) for one in lemmas)
+
     def _inflection(self, word: str, base: str, entry: Entry) -> str | None:
         """How `word` differs from `base`, or None if this entry cannot be meant."""
         if entry.do_not_translate and len(word) < len(base):
@@ -102,7 +109,7 @@ class Reader:
             return None
         if fold(word).endswith("ing"):
             return "verb"
-        # "better" is filed under "good" and "saw" under "see": only a verb has such forms.
         if fold(word).endswith("ed") or "participle" in ours:
-            return "participle"
+            return None if self._has_only_nouns(entry) else "participle"
+        # "better" is filed under "good" and "saw" under "see": only a verb has such forms.
         return "verb" if self._has_verb(entry) and not fold(word).endswith(("er", "est")) else None

@@ -25,7 +25,7 @@ def without_codes(text: str) -> str:
     codes = find_codes(text)
     if not codes:
         return text
-    parts = []
+    parts: list[str] = []
     done = 0
     for code, start, end, kind in codes:
         parts += text[done:start], code if kind == "break" else _BLANK * (end - start)

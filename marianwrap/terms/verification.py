@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from marianwrap.formats.units import Entry
 from marianwrap.terms import spelling
-from marianwrap.terms.match import TermMatch, equivalents
+from marianwrap.terms.match import TermMatch
 from marianwrap.terms.unspaced import UnspacedRecogniser
 from marianwrap.text.dictionary import look_up
-from marianwrap.text.inflection import german, paradigm, same_lemma, same_stem
+from marianwrap.text.inflection import german, has_rules, paradigm, same_lemma, same_stem
 from marianwrap.text.languages import base_language
 from marianwrap.text.words import fold, is_unspaced
 
@@ -111,12 +111,12 @@ class Rendering:
         if spelling.is_acronym(base) or not base.isalpha():
             return False
         base = base if language == "de" else base.lower()
-        return same_lemma(word, base, language) or (
-            folded[0] == base[0].lower() and same_stem(word, base, language)
-        )
+        # A stem would take the untranslated "system" for "système", so it is the last resort.
+        unknown = not has_rules(language) and not look_up(base, language)
+        return same_lemma(word, base, language) or (unknown and same_stem(word, base, language))
 
     def _skips_article(self, at: int, base: str) -> bool:
-        """ "nom de la table" renders "nom de table"."""
+        """French "nom de la table" renders "nom de table"."""
         return (
             self._language == "fr"
             and self._folded[at - 1] in ("de", "à")
@@ -178,12 +178,12 @@ def locate(matches: Sequence[TermMatch], translation: str, language: str) -> lis
 
 
 def _renderings(entry: Entry, rendering: Rendering) -> list[Span]:
-    kept = entry.do_not_translate
-    return [
-        span
-        for target in equivalents(entry)
-        for span in rendering.spans(target, inflected=not kept, cased=kept)
-    ]
+    if entry.do_not_translate:  # a name keeps its spelling, and at most the source's plural
+        names = entry.source, entry.source + "s"
+        return [
+            span for name in names for span in rendering.spans(name, inflected=False, cased=True)
+        ]
+    return [span for target in entry.targets for span in rendering.spans(target)]
 
 
 def forbidden(matches: Sequence[TermMatch], translation: str, language: str) -> list[str]:

@@ -34,7 +34,7 @@ def segment(run: str) -> list[str]:
 
 
 def dictionary_form(word: str) -> str:
-    """`開く` for `開き`. A word that the segmenter does not know as one word is returned as it is."""
+    """`開く` for `開き`. What the segmenter does not know as one word is unchanged."""
     if not available() or len(word) > _LONGEST_RUN:
         return word
     with _LOCK:

@@ -30,6 +30,10 @@ class Inflected(NamedTuple):
     kind: Kind
 
 
+def has_rules(language: str) -> bool:
+    return base_language(language) in _RULES
+
+
 def inflections(term: str, language: str) -> list[str]:
     """The term as given, then its other forms from the likeliest down."""
     return list(dict.fromkeys([term, *(form.text for form in paradigm(term, language))]))

@@ -107,7 +107,9 @@ def _adjective(word: str) -> dict[str, list[str]] | None:
         endings = _SOFT if word + "ho" in lemmas or guessed else None
     else:
         endings = _HARD if ending in "ýáé" and len(stem) > 1 else None
-    return endings and {g: [stem + end for end in ends.split()] for g, ends in endings.items()}
+    if endings is None:
+        return None
+    return {gender: [stem + end for end in ends.split()] for gender, ends in endings.items()}
 
 
 def _verb(word: str) -> list[Form] | None:

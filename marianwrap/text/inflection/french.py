@@ -22,6 +22,7 @@ _PREFIXES = _LINKS | _set(
 )
 _APPOSED = _set("source cible client serveur utilisateur système texte image vidéo audio standard")
 _PLURALS = {"œil": "yeux", "oeil": "yeux", "ciel": "cieux", "travail": "travaux"}
+_BEFORE_VOWEL = {"nouveau": "nouvel", "beau": "bel", "vieux": "vieil"}
 _PLURAL_IN_S = _set("bal carnaval festival récital chacal régal fatal naval banal pneu bleu")
 _PLURAL_IN_X = _set("bijou caillou chou genou hibou joujou pou")
 _FEMININES = dict(
@@ -39,6 +40,7 @@ _GENDERS = (
     ("eux", "euse", True),
     ("el", "elle", True),
     ("ien", "ienne", True),
+    ("éen", "éenne", True),
     ("é", "ée", True),
     ("al", "ale", True),
     ("ant", "ante", True),
@@ -157,7 +159,7 @@ def _conjugate(verb: str, parts: list[str], at: int) -> Iterator[Form]:
 
 def _agreeing(words: list[str], joints: list[str]) -> tuple[list[int], int]:
     """The positions of the head and of what agrees with it, and where its complement starts."""
-    positions = []
+    positions: list[int] = []
     for at, word in enumerate(words):
         hyphenated = joints[at] == "-"
         opens_compound = hyphenated and (at == 0 or joints[at - 1] != "-")
@@ -189,6 +191,8 @@ def inflect(words: list[str], joints: list[str]) -> Iterator[Form]:
     if len(agreeing) == 1 and (feminine := _feminine(ones[head])):
         yield Form({head: feminine}, "singular")
         yield Form({head: plural(feminine)}, "plural")
+    if words[head] in _BEFORE_VOWEL and len(words) == 1:
+        yield Form({head: _BEFORE_VOWEL[words[head]]}, "singular")
     # A noun in apposition may stay singular: "fichiers source".
     if len(agreeing) == 2 and words[agreeing[1]] in _APPOSED:
         yield Form({head: many[head]}, "plural")

@@ -114,7 +114,7 @@ def inflect(words: list[str], joints: list[str]) -> Iterator[Form]:
     head = end - 1
     if words[last].islower() and (verbs := list(_verb(words[last]))):
         for form in verbs:
-            yield Form({last: word for word in form.changes.values()}, form.kind)
+            yield Form({last: form.changes.get(0, words[last])}, form.kind)
         return
     if words[head].islower():
         if stem := _adjective_stem(words[head]):

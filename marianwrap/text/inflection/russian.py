@@ -86,13 +86,17 @@ def _adjective(word: str) -> dict[str, list[str]] | None:
     lemmas = table("ru")
     if len(stem) < 2 or ending not in ("ый", "ий", "ой", "ая", "яя", "ое", "ее", "ые", "ие"):
         return None
-    known = any(stem + end in lemmas for end in ("ыми", "ими", "ых", "их"))
-    if attested([word[:-1] + "ями"], word, "ru"):  # the nouns "слой" and "задание"
+    known = any(stem + end in lemmas for end in ("ыми", "ими", "ых", "их", "ого", "его"))
+    # "слой" and "задание" are nouns.
+    if attested([word[:-1] + "ями"], word, "ru") and not attested([stem + "ими"], word, "ru"):
         return None
     if not known and ending not in ("ый", "ая", "ое", "ые") and not stem.endswith(("ск", "щ")):
         return None
     hushing = stem[-1] in _HUSHING
-    soft = stem + "его" in lemmas if known else hushing
+    soft = ending in ("яя", "ее") or (
+        ending in ("ий", "ая", "ие") and (hushing or (stem[-1] == "н" and ending != "ая"))
+    )
+    soft = soft and not (ending == "ая" and stem + "ого" in lemmas)  # "большая"
 
     def spell(end: str) -> str:
         if soft and not (hushing and end[0] in "ау"):
