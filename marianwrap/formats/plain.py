@@ -1,5 +1,6 @@
 """Text files of one segment a line."""
 
+import re
 import sys
 from collections.abc import Iterator
 from itertools import zip_longest
@@ -12,7 +13,10 @@ from marianwrap.formats.units import Unit
 
 
 def read_lines(path: Path | None) -> Iterator[str]:
-    """The lines of a UTF-8 file or of standard input, lazily. Only LF or CRLF ends a line."""
+    """The lines of a UTF-8 file or of standard input, lazily. LF or CRLF ends a line.
+
+    A lone CR ends one only in a file that has no LF.
+    """
     for line in read_ended_lines(path):
         yield line.removesuffix("\n").removesuffix("\r")
 
@@ -39,7 +43,12 @@ def decode_lines(file: IO[bytes], name: Path | str, encoding: str = "utf-8") -> 
                 f"{name}, line {number}: is not {encoding.upper()} text; "
                 f"save the file as {encoding.upper()}"
             ) from error
-        yield text.removeprefix("\ufeff") if number == 1 else text
+        if number > 1:
+            yield text
+        elif text.endswith("\n"):
+            yield text.removeprefix("\ufeff")
+        else:  # a file without one newline may have the line ends of an old Mac
+            yield from re.findall(r"[^\r]+\r?|\r", text.removeprefix("\ufeff"))
 
 
 def read_aligned(source: Path, target: Path) -> Iterator[Unit]:

@@ -29,7 +29,8 @@ class PoDocument:
         self._charset = charset_of(path, data[: 2**16])
         self._bom = "\ufeff" if data.startswith(b"\xef\xbb\xbf") else ""
         self._lines = list(decode_lines(io.BytesIO(data), path, self._charset))
-        self._newline = "\r\n" if self._lines and self._lines[0].endswith("\r\n") else "\n"
+        ending = re.search(r"\r?\n|\r\Z", "".join(self._lines[:1]))
+        self._newline = ending[0] if ending else "\n"
         messages = list(parse_po(path, self._lines, self._charset))
         self._header = next((message for message in messages if message.is_header), None)
         self._new_fields: dict[str, str] = {}

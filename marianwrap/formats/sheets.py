@@ -15,7 +15,6 @@ TABBED = (".tsv", ".tab", ".txt", ".utf8", "")
 WORKBOOKS = (".xlsx", ".xlsm")
 
 _FORMULA = re.compile(r"""['\s]*["=+\-@]""")
-_OLD_MAC_LINE = re.compile(r"[^\r]+\r?|\r")
 
 
 def guard(cell: str) -> str:
@@ -34,7 +33,7 @@ def read_sheets(path: Path, suffix: str, quoted_tabs: bool) -> Iterator[Iterator
 
         yield from read_workbook(path)
         return
-    lines = _lines(path)
+    lines = read_ended_lines(path)
     head = list(islice(lines, 50))
     lines = chain(head, lines)
     separator = _separator(head, suffix)
@@ -44,14 +43,6 @@ def read_sheets(path: Path, suffix: str, quoted_tabs: bool) -> Iterator[Iterator
         yield iter(_tabbed_glossary(path, list(lines)))
     else:
         yield _bare_rows(lines)
-
-
-def _lines(path: Path) -> Iterator[str]:
-    lines = read_ended_lines(path)
-    first = next(lines, "")
-    if first.endswith("\n"):
-        return chain([first], lines)
-    return iter(_OLD_MAC_LINE.findall(first))
 
 
 def _separator(head: list[str], suffix: str) -> str:

@@ -16,7 +16,8 @@ class Code(NamedTuple):
 
 
 _CONVERSION = r"""
-    (?: (?:hh?|ll?|[Ljztw]|I64)[diouxX] | [lL][aAeEfFgG] | l[cs] | q[+\#]*[A-Za-z]
+    (?: (?:hh?|ll?|[Ljztw]|I64)[diouxX] | [lL][aAeEfFgG] | l[cs]
+      | q[+\#]*(?:\.[\d*]+)?(?:(?:ll?|w)[dioux]|[A-Za-z])
       | p[ABIRST] | <PRI\w{2,10}> | [A-Za-z@] )"""
 _FORMAT = rf"[-+\#0']{{0,5}} (?:\d{{1,4}}|\*(?:\d+\$)?)? (?:\.(?:\d+|\*(?:\d+\$)?)?)? {_CONVERSION}"
 _ATTRIBUTE = r"""\s+[\w:@.-]+\s*=\s*(?:"[^"]*"|'[^']*'|[^\s"'<>]+)"""
@@ -37,6 +38,7 @@ _CODES = rf"""
        | L?[1-9]\d?(?![\d.$]?\d|[A-Za-z]|\.[*f]) (?P<placeholder_qt>)
        | (?!(?<=\d%)(?:[-'.]|[A-Za-z]{{2}})) (?!\.[A-Z]) {_FORMAT} (?P<argument>)
        | (?<!\d%)(?<!\d\s%) [ ]\d*(?:\.\d+)?l?[dfi](?![\w'’]) (?P<argument_spaced>)
+       | [{{}}] (?P<argument_link>)
        | <(?P<literal_open_quote>) )
   | \{{(?: (?:\{{(?:[^{{}}]|\{{[^{{}}]*+\}}){{0,200}}+\}}\}}
            | %[^{{}}]{{1,200}}?%\}}) (?P<placeholder_template>)

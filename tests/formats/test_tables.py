@@ -66,6 +66,7 @@ def sheet(*rows):
 def test_only_a_newline_ends_a_line(save):
     path = save("a.txt", "\ufeffa\r\nb\rc\u2028d\x0c\n\ne")
     assert list(read_lines(path)) == ["a", "b\rc\u2028d\x0c", "", "e"]
+    assert list(read_lines(save("mac.txt", "a\r\rb\r"))) == ["a", "", "b"]
 
 
 @pytest.mark.parametrize(

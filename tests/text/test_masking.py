@@ -16,6 +16,7 @@ from marianwrap.text.masking import (
 CODES = [
     *("%s", "%-10.3f", "%lld", "%zu", "%*d", "%.*s", "%#x", "%1$s", "%(name)s", "%(n)05.2f", "%%"),
     *("%qs", "%q+D", "%pB", "%wu", "%<-Wall %s%>", "%<PRIu64>", "%1", "%L2", "%@", "%{name}"),
+    *("%q.*s", "%qwu"),
     *("%PRODUCTNAME", "%PATH%", "{}", "{0}", "{user.name!r:>10}", "{:.2f}", "{n, number}"),
     *("{ $count }", "{{ user|upper }}", "{{name}}", "{% endif %}", "${HOME}", "$(ARG1)", "$name$"),
     *(

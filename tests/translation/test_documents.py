@@ -77,7 +77,7 @@ msgstr ""
 """
 
 
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 def test_po_changes_only_what_it_fills(translated, tmp_path, newline):
     expected = (
         PO.replace("#: a.c:1\n#,", "# marianwrap: model\n#: a.c:1\n#, fuzzy,")
