@@ -22,7 +22,6 @@ from marianwrap.text.morphology import has_stemmer, stem
 from marianwrap.text.words import fold
 
 _REMEMBERED, _LONGEST_REMEMBERED = 200_000, 200  # keys of a memo, and characters of a key
-_NOTHING = frozenset[str]()
 _STOPS = frozenset(",.:;?!)")
 _NO_WORD = ""  # stands for a chunk of punctuation alone, which may lie inside a term
 # A word is part of a file name, a path, an option or another name after or before these.
@@ -50,11 +49,15 @@ class _Memo(dict[str, _Value]):
         return value
 
 
+class _Word(NamedTuple):
+    bases: tuple[str, ...]  # the glossary's words, folded, of which it may be a form
+    followers: Set[str]  # what comes after any of those, inside a term
+
+
 class _Chunk(NamedTuple):
-    bases: tuple[str, ...]  # the glossary's words, folded, of which its first word may be a form
-    followers: Set[str]  # what comes after its last word, inside some term
-    seconds: Set[str]  # the same, in terms that start within the chunk
-    found: Sequence[_Found] = ()
+    found: list[_Found]
+    bases: tuple[str, ...]  # of its first word
+    followers: Set[str]  # of its last
 
 
 class Recogniser:
@@ -70,7 +73,6 @@ class Recogniser:
         self._prefixes: set[str] = set()
         self._symbols: dict[str, Entry] = {}
         self._followers: dict[str, set[str]] = defaultdict(lambda: {_NO_WORD})
-        self._seconds: dict[str, set[str]] = defaultdict(lambda: {_NO_WORD})
         self._punctuation: set[str] = set()  # that which occurs in terms
         vocabulary: dict[str, str] = {}
         for rank, entry in enumerate(entries):
@@ -86,9 +88,8 @@ class Recogniser:
             *prefixes, key = accumulate(folded, "{} {}".format)
             self._prefixes.update(prefixes)
             self._entries[key] = (*self._entries.get(key, ()), rank)
-            folded = [_NO_WORD] * (" " in parts[0]) + folded + [_NO_WORD] * (" " in parts[-1])
-            if len(folded) > 1:
-                self._seconds[folded[0]].add(folded[1])
+            if " " in parts[0] or " " in parts[-1]:
+                folded = [_NO_WORD, *folded, _NO_WORD]
             for word, following in pairwise(folded):
                 self._followers[word].add(following)
         self._after_punctuation = {_NO_WORD}.union(*self._followers.values())
@@ -102,7 +103,6 @@ class Recogniser:
         self._words = _Memo(self._word)
         self._phrases = _Memo(self._readings)
         self._chunks = _Memo(self._chunk)
-        self._starts = _Memo(self._start)
         self._runs = _Memo(self._found)
 
     def find(self, text: str) -> list[TermMatch]:
@@ -110,57 +110,49 @@ class Recogniser:
         if visible.isupper() and " " in visible:
             return self._scan(visible, shouting=True)
         pieces = visible.split(" ")
-        starts: list[Any] = list(map(self._starts.__getitem__, pieces))
+        chunks: list[Any] = [*map(self._chunks.__getitem__, pieces), None]
         matches: list[TermMatch] = []
-        chunks, final = self._chunks, len(pieces) - 1
         offsets = None
         last = -1
-        for first in compress(count(), starts):
+        for first in compress(count(), chunks):
             if first <= last:
                 continue
             last = first
-            followers, found = starts[first]
-            while followers and last < final:
-                chunk = chunks[pieces[last + 1]]
-                if not chunk or followers.isdisjoint(chunk[0]):
-                    break
+            found, _, followers = chunks[first]
+            while followers and (chunk := chunks[last + 1]) and not followers.isdisjoint(chunk[1]):
                 last += 1
-                followers = chunk[1]
+                followers = chunk[2]
             if last > first:
                 found = self._runs[" ".join(pieces[first : last + 1])]
             if found:
                 offsets = offsets or [0, *accumulate(map(len, pieces))]
                 at = offsets[first] + first
-                for start, end, rest in found:  # TermMatch(...) would run Python code
+                for start, end, rest in found:
                     matches.append(tuple.__new__(TermMatch, (at + start, at + end) + rest))  # noqa: RUF005
         return matches
 
-    def _start(self, piece: str) -> tuple[Set[str], Sequence[_Found]] | None:
-        """Nothing, unless a term lies in the chunk or may start there."""
-        chunk = self._chunks[piece]
-        return (chunk.seconds, chunk.found) if chunk and (chunk.seconds or chunk.found) else None
-
-    def _chunk(self, piece: str) -> _Chunk | None:
-        if piece.isalpha():  # the usual case, which needs no scan
-            word = self._words[piece]
-            listed = word and not self._entries.keys().isdisjoint(word.bases)
-            if word and listed and (match := self._in_context(piece, 0, len(piece), False)):
-                return _Chunk(*word[:3], [(0, len(piece), match[2:])])
-            return word
-        if piece[-1:] in _STOPS and piece[:-1].isalpha() and piece[-1] not in self._punctuation:
-            inner = self._chunks[piece[:-1]]
-            return inner and _Chunk(inner.bases, _NOTHING, _NOTHING, inner.found)
-        words = list(map(self._words.__getitem__, spelling.split(piece)[1::2]))
+    def _chunk(self, chunk: str) -> _Chunk | None:
+        if chunk.isalpha():  # the usual case, which needs no scan
+            if not (word := self._words[chunk]):
+                return None
+            listed = not self._entries.keys().isdisjoint(word.bases)
+            match = listed and self._in_context(chunk, 0, len(chunk), shouting=False)
+            return _Chunk([(0, len(chunk), match[2:])] if match else [], *word)
+        if chunk[-1:] in _STOPS and chunk[:-1].isalpha() and chunk[-1] not in self._punctuation:
+            inner = self._chunks[chunk[:-1]]
+            return inner and _Chunk(inner.found, inner.bases, set())
+        words = spelling.split(chunk)[1::2]
         if not words:
-            coded = not piece.isprintable() and not piece.isspace()  # no term spans a code
-            seconds = self._after_punctuation if self._symbols else self._seconds.get(_NO_WORD)
-            found = self._found(piece) if self._symbols else ()
-            bases = () if coded else (_NO_WORD,)
-            return _Chunk(bases, self._after_punctuation, seconds or _NOTHING, found)
-        if not any(words) and not self._symbols:
+            found = self._found(chunk) if self._symbols else []
+            coded = not chunk.isprintable() and not chunk.isspace()  # no term spans a code
+            return _Chunk(found, () if coded else (_NO_WORD,), self._after_punctuation)
+        known = list(map(self._words.__getitem__, words))
+        if not any(known) and not self._symbols:
             return None
-        followers = words[-1].followers if words[-1] else _NOTHING
-        return _Chunk(words[0].bases if words[0] else (), followers, followers, self._found(piece))
+        first, last = known[0], known[-1]
+        return _Chunk(
+            self._found(chunk), first.bases if first else (), last.followers if last else set()
+        )
 
     def _found(self, text: str) -> list[_Found]:
         return [(match[0], match[1], match[2:]) for match in self._scan(text, shouting=False)]
@@ -185,7 +177,7 @@ class Recogniser:
             found += (literal_match(*place.span(), entry, symbol) for place in places)
         return longest_first(found) if len(found) > 1 else found
 
-    def _extend(self, keys: Iterable[str], word: _Chunk) -> list[str]:
+    def _extend(self, keys: Iterable[str], word: _Word) -> list[str]:
         return [f"{key} {base}" for key in keys if key in self._prefixes for base in word.bases]
 
     def _in_context(self, text: str, start: int, end: int, shouting: bool) -> TermMatch | None:
@@ -221,11 +213,12 @@ class Recogniser:
             return {fold(word)}
         return {fold(word), stem(word, self._language), fold(look_up(word, self._language) or word)}
 
-    def _word(self, word: str) -> _Chunk | None:
-        bases = tuple({base for key in self._keys(word) for base in self._relatives.get(key, ())})
+    def _word(self, word: str) -> _Word | None:
+        bases = {base for key in self._keys(word) for base in self._relatives.get(key, ())}
         if not bases:
             return None
-        return _Chunk(bases, _union(self._followers, bases), _union(self._seconds, bases))
+        followers = [self._followers[base] for base in bases if base in self._followers]
+        return _Word(tuple(bases), followers[0] if len(followers) == 1 else set().union(*followers))
 
     def _readings(self, phrase: str) -> list[Reading]:
         """The entries that a phrase may stand for, the best first."""
@@ -243,8 +236,3 @@ class Recogniser:
         ranks = sorted([rank for key in keys for rank in self._entries.get(key, ())])
         found = [one for rank in ranks if (one := self._reader.read(self._listed[rank], parts))]
         return sorted(found, key=Reading.order) if len(found) > 1 else found
-
-
-def _union(sets: dict[str, set[str]], keys: Iterable[str]) -> Set[str]:
-    chosen = [sets[key] for key in keys if key in sets]
-    return chosen[0] if len(chosen) == 1 else _NOTHING.union(*chosen)

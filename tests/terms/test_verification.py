@@ -39,7 +39,7 @@ def test_accepted(language, target, translation):
         ("fr", "système", "le system"),
         ("fr", "université", "l'univers"),
         ("fr", "mot de passe", "le mot, de passe"),
-        ("fr", "PAS", "un pas"),
+        ("fr", "ANS", "deux ans"),
         ("fr", "C++", "en C"),
         ("fr", "fichier", "{fichier} http://x.fr/fichier"),
         ("de", "Bild", "die Bildung"),
