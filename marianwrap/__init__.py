@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from marianwrap.memory.memory import Memory
     from marianwrap.recipe.runner import run_recipe
     from marianwrap.terms.glossary import Glossary
+    from marianwrap.text.segment import Segment
+    from marianwrap.translation.documents import translate_document, translate_folder
     from marianwrap.translation.result import Translation
     from marianwrap.translation.translator import Translator
 
@@ -16,9 +18,12 @@ if TYPE_CHECKING:
 _HOMES = {
     "Glossary": "terms.glossary",
     "Memory": "memory.memory",
+    "Segment": "text.segment",
     "Translation": "translation.result",
     "Translator": "translation.translator",
     "run_recipe": "recipe.runner",
+    "translate_document": "translation.documents",
+    "translate_folder": "translation.documents",
 }
 
 __all__ = [
@@ -27,10 +32,13 @@ __all__ = [
     "MarianError",
     "MarianwrapError",
     "Memory",
+    "Segment",
     "StorageError",
     "Translation",
     "Translator",
     "run_recipe",
+    "translate_document",
+    "translate_folder",
 ]
 
 

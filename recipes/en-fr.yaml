@@ -20,19 +20,20 @@ corpus:       # parallel text to train on: files, globs, or the catalogs in pinn
   - wheel: Sphinx==8.2.3                             # documentation builder
   - wheel: Django==5.2.5                             # web framework
 memory: {wheel: pretix==2024.7.0}   # what has been translated before
-glossary: {extract: 400}            # the memory's most frequent consistent terms, or your files
+glossary: {extract: 300}            # the memory's most frequent consistent terms, or your files
 test: {wheel: pretix==2026.7.0}     # the new release; without it, text is held out of the corpus
+dev: null                           # text to tune on; without it, see `dev_from`
 
-split:
+split:             # how much to score
   dev_from: test   # dev comes out of the new release too, and shares no segment with test
   dev: 500         # segments for validation and tuning
   test: 1500       # segments to score, drawn from the rest
 
-cleaning:
+cleaning:               # of the corpus
   max_characters: 600   # longer sentences are not trained on
   max_ratio: 3.0        # nor pairs with one side this many times as long as the other
 
-model:
+model:                     # the network
   size: tiny               # tiny (minutes on a CPU), small, base or big (GPUs)
   start_from: null         # a Marian model to adapt, in place of training one
   pieces: null             # subwords in the vocabulary; null takes what suits the size
@@ -49,9 +50,9 @@ training:         # of the plain model
 factors:                  # target lemma annotations
   combine: sum            # sum: adapt the plain model, then fold; concat: the paper's one pass
   width: 8                # of the factor embedding, for concat
-  lowest_threshold: 0.6   # a sentence draws from [this, 1); a word drawing higher is annotated
+  lowest_threshold: 0.2   # a sentence draws from [this, 1); a word drawing higher is annotated
   phrases: 0.2            # share of annotations that may cover two or three words
-  invented: 0.2           # share whose target word is swapped, so that only copying gets it right
+  invented: 0.5           # share whose target word is swapped, so that only copying gets it right
 
 adaptation:       # of the plain model to `sum` factors
   updates: null   # as under `training`

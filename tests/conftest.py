@@ -1,10 +1,14 @@
 import os
+import random
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import marianwrap
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100)
 settings.load_profile("seeded")
@@ -29,3 +33,114 @@ def cli():
         )
 
     return run
+
+
+NOUNS = [
+    ("file", "fichier", "m"),
+    ("folder", "dossier", "m"),
+    ("table", "tableau", "m"),
+    ("ticket", "billet", "m"),
+    ("account", "compte", "m"),
+    ("product", "produit", "m"),
+    ("order", "commande", "f"),
+    ("page", "page", "f"),
+    ("window", "fenêtre", "f"),
+    ("invoice", "facture", "f"),
+    ("card", "carte", "f"),
+    ("list", "liste", "f"),
+]
+VERBS = [
+    ("Open", "Ouvrez"),
+    ("Close", "Fermez"),
+    ("Delete", "Supprimez"),
+    ("Print", "Imprimez"),
+    ("Check", "Vérifiez"),
+    ("Send", "Envoyez"),
+]
+
+
+def toy_pairs(count):
+    """A little English-French that a model learns in seconds, with gender, number and codes."""
+    chance = random.Random(0)
+
+    def invented():
+        return "".join(chance.choice("bcdfgjlmnprstv") + chance.choice("aeiou") for _ in range(3))
+
+    # Rare words make the model spell, and so let it learn to copy.
+    rare = [(invented() + "k", invented() + end, gender) for end, gender in ["nm", "ef"] * 200]
+
+    def phrase():
+        noun, translation, gender = chance.choice(NOUNS if chance.random() < 0.75 else rare)
+        kind = chance.random()
+        if kind < 0.3:
+            return f"the {noun}s", f"les {translation}{'x' if noun == 'table' else 's'}"
+        article = "le" if gender == "m" else "la"
+        if kind < 0.4:
+            return f"the <b>{noun}</b>", f"{article} <b>{translation}</b>"
+        label = " %s" if kind < 0.5 else f" {chance.randint(2, 9)}" if kind < 0.6 else ""
+        return f"the {noun}{label}", f"{article} {translation}{label}"
+
+    for _ in range(count):
+        (verb, imperative), (source, target) = chance.choice(VERBS), phrase()
+        if chance.random() < 0.8:
+            link, translation = chance.choice([("and", "et"), ("with", "avec"), ("in", "dans")])
+            more = phrase()
+            source, target = f"{source} {link} {more[0]}", f"{target} {translation} {more[1]}"
+        yield f"{verb} {source}.", f"{imperative} {target}."
+
+
+@pytest.fixture(scope="session")
+def toy_recipe(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("toy")
+    rows = [f"{source}\t{target}\n" for source, target in toy_pairs(6000)]
+    (folder / "corpus.tsv").write_text("".join(rows), encoding="utf-8")
+    (folder / "memory.tsv").write_text("".join(rows[:300]), encoding="utf-8")
+    (folder / "terms.tsv").write_text(
+        "en\tfr\ninvoice\tfacture\nticket\tbillet\n", encoding="utf-8"
+    )
+    options = "{mini-batch-words: 400, learn-rate: 0.004, workspace: 128"
+    shape = ", dim-emb: 64, transformer-dim-ffn: 128"
+    (folder / "toy.yaml").write_text(
+        "pair: en-fr\ncorpus: corpus.tsv\nmemory: memory.tsv\nglossary: terms.tsv\n"
+        "split: {dev: 40, test: 40}\nmodel: {pieces: 500, max_length: 64}\n"
+        f"training: {{updates: 400, marian: {options}{shape}}}}}\n"
+        f"adaptation: {{updates: 300, marian: {options}}}}}\n"
+    )
+    return folder / "toy.yaml"
+
+
+@pytest.fixture(scope="session")
+def toy_run(toy_recipe):
+    """The toy recipe, run on real Marian. Tests must not change its folder."""
+    return marianwrap.run_recipe(toy_recipe, toy_recipe.parent / "run", devices="cpu")
+
+
+@pytest.fixture(scope="session")
+def toy_model(toy_run):
+    return toy_run.folder / "model"
+
+
+@pytest.fixture(scope="session")
+def toy_plain_model(toy_recipe, toy_run, tmp_path_factory):
+    """The toy model before it has learned factors."""
+    folder = shutil.copytree(toy_run.folder, tmp_path_factory.mktemp("plain") / "run")
+    marianwrap.run_recipe(toy_recipe, folder, {"factors.combine": "none"}, until="assemble")
+    return folder / "model"
+
+
+@pytest.fixture
+def fake_marian(tmp_path):
+    """Make a folder of separate executables. Each runs pymarian unless given a shell script."""
+
+    def make(**scripts):
+        folder = tmp_path / "marian-bin"
+        folder.mkdir()
+        names = {"train": "marian", "decode": "marian-decoder", "score": "marian-scorer"}
+        for tool, name in names.items():
+            real = f'"{sys.executable}" -m pymarian {tool} "$@"'
+            script = scripts.get(tool, "exec REAL").replace("REAL", real)
+            (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+            (folder / name).chmod(0o755)
+        return folder
+
+    return make

@@ -30,8 +30,12 @@ def align(pairs: Iterable[TokenPair], threads: int | None = None) -> Iterator[Li
         previous = shard
 
 
+def word_key(token: str) -> str:
+    return "".join(token.split())[:_PREFIX].lower() or "_"
+
+
 def _line(tokens: Sequence[str]) -> str:
-    return " ".join("".join(token.split())[:_PREFIX] or "_" for token in tokens)
+    return " ".join(map(word_key, tokens))
 
 
 def _align_shard(shard: list[tuple[str, str]], threads: int | None) -> Iterator[Links]:

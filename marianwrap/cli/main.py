@@ -9,9 +9,12 @@ from types import FrameType
 
 import typer
 
-from marianwrap.cli import tm
+from marianwrap.cli import model, terms, tm
+from marianwrap.cli.doctor import doctor
+from marianwrap.cli.evaluate import evaluate
 from marianwrap.cli.merge import merge
 from marianwrap.cli.run import run
+from marianwrap.cli.translate import translate
 from marianwrap.errors import InputError, MarianwrapError
 
 _MISTAKES = InputError, FileNotFoundError, IsADirectoryError, NotADirectoryError, PermissionError
@@ -23,9 +26,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in run, merge:
+for command in run, translate, merge, evaluate, doctor:
     app.command()(command)
 app.add_typer(tm.app, name="tm")
+app.add_typer(terms.app, name="terms")
+app.add_typer(model.app, name="model")
 
 
 def _terminate(number: int, _frame: FrameType | None) -> None:

@@ -7,7 +7,9 @@ import typer
 
 DevicesOption = Annotated[
     str | None,
-    typer.Option("--devices", help="GPU numbers such as 0,1, or cpu. By default, the visible GPUs."),
+    typer.Option(
+        "--devices", help="GPU numbers such as 0,1, or cpu. By default, the visible GPUs."
+    ),
 ]
 ThreadsOption = Annotated[
     int | None, typer.Option("--threads", min=1, help="Use at most this many cores.")

@@ -30,14 +30,18 @@ def line_chart(
         f'<text x="{_LEFT - 8}" y="{top(y) + 4}" text-anchor="end">{y:g}</text>'
         for y in ys
     ]
-    shapes += [f'<text x="{left(x)}" y="{_HEIGHT - 26}" text-anchor="middle">{x:,g}</text>' for x in xs]
+    shapes += [
+        f'<text x="{left(x)}" y="{_HEIGHT - 26}" text-anchor="middle">{x:,g}</text>' for x in xs
+    ]
     legend = []
     for number, (name, line) in enumerate(lines.items()):
         colour = _COLOURS[number % len(_COLOURS)]
         path = " ".join(f"{left(x)},{top(y)}" for x, y in line)
         shapes.append(f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2"/>')
         legend.append(f'<span><i style="background:{colour}"></i>{escape(name)}</span>')
-    shapes += [f'<circle cx="{left(x)}" cy="{top(y)}" r="4" fill="currentColor"/>' for x, y in marked]
+    shapes += [
+        f'<circle cx="{left(x)}" cy="{top(y)}" r="4" fill="currentColor"/>' for x, y in marked
+    ]
     shapes.append(
         f'<text x="{_WIDTH / 2}" y="{_HEIGHT - 6}" text-anchor="middle">{escape(x_label)}</text>'
         f'<text transform="translate(12 {_HEIGHT / 2 - 16}) rotate(-90)" text-anchor="middle">'

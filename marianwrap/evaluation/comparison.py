@@ -38,7 +38,9 @@ def compare_systems(
         if unit.origin:
             subsets.setdefault(unit.origin, []).append(row)
     if memory:
-        found = memory.search([unit.source for unit in test], "words", min(filter(None, BANDS.values())))
+        found = memory.search(
+            [unit.source for unit in test], "words", min(filter(None, BANDS.values()))
+        )
         names = [_band(unit, matches) for unit, matches in zip(test, found, strict=True)]
         sets[NEW] = [row for row, name in enumerate(names) if name]
         bands = {band: [row for row, name in enumerate(names) if name == band] for band in BANDS}
@@ -48,9 +50,11 @@ def compare_systems(
         for name, rows in groups.items():
             if rows:
                 references, sources = [test[i].target for i in rows], [test[i].source for i in rows]
-                evaluator = Evaluator(references, pair, sources, glossary, term_edits=False)
+                evaluator = Evaluator(references, pair, sources, glossary)
                 scores = {
-                    system.key: evaluator.score([system.details[i]["target"] for i in rows]).to_dict()
+                    system.key: evaluator.score(
+                        [system.details[i]["target"] for i in rows]
+                    ).to_dict()
                     for system in systems
                 }
                 results[name] = {"segments": len(rows), "scores": scores}
@@ -75,7 +79,9 @@ def compare_systems(
 def _band(unit: Unit, matches: list[Match]) -> str | None:
     if matches and matches[0].source == unit.source:
         return None
-    return next(name for name, least in BANDS.items() if (matches[0].score if matches else 0) >= least)
+    return next(
+        name for name, least in BANDS.items() if (matches[0].score if matches else 0) >= least
+    )
 
 
 def _examples(

@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 from typing import Any
 
 from marianwrap.evaluation.charts import line_chart
-from marianwrap.evaluation.tables import Table, band_table, origin_table, score_tables
+from marianwrap.evaluation.tables import Table, band_table, origin_table, score_tables, term_table
 
 Spans = Sequence[Sequence[int]]
 
@@ -23,6 +23,8 @@ def render_report(results: Mapping[str, Any]) -> str:
     tables = [*score_tables(results), *score_tables(results, "subsets")]
     if results["bands"]:
         tables += band_table(results), origin_table(results)
+    if data["glossary"]:
+        tables.append(term_table(results))
     dropped = ", ".join(f"{cause} {count:,}" for cause, count in data["dropped"].items())
     return f"""<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8">
@@ -63,7 +65,10 @@ def _training(curves: Mapping[str, Any]) -> str:
     for phase, curve in curves.items():
         lines = {
             label: [(int(update), loss) for update, loss in curve[kind].items()]
-            for kind, label in (("training", "training, with label smoothing"), ("validation", "dev"))
+            for kind, label in (
+                ("training", "training, with label smoothing"),
+                ("validation", "dev"),
+            )
         }
         charts.append(line_chart(_PHASES[phase], lines, "updates", "loss for each piece"))
     return "".join(charts)
@@ -75,9 +80,13 @@ def _thresholds(tuning: Mapping[str, Any]) -> str:
         for score, curve in tuned["curves"].items():
             best = tuned["best_of"][score]
             points = [(point["threshold"], point["bleu"]) for point in curve]
-            title = f"Copying matches on dev ({subset}): best {score} threshold {best['threshold']:g}"
+            title = (
+                f"Copying matches on dev ({subset}): best {score} threshold {best['threshold']:g}"
+            )
             lines = {f"model alone: {tuned['baseline']:.1f}; with the memory": points}
-            charts.append(line_chart(title, lines, "threshold", "BLEU", [(best["threshold"], best["bleu"])]))
+            charts.append(
+                line_chart(title, lines, "threshold", "BLEU", [(best["threshold"], best["bleu"])])
+            )
     return "".join(charts)
 
 
@@ -94,14 +103,17 @@ def _example(example: Mapping[str, Any]) -> str:
     if example["warnings"]:
         rows["Warnings"] = escape("; ".join(example["warnings"]))
     listed = "".join(f"<dt>{name}</dt><dd>{text}</dd>" for name, text in rows.items())
-    return f'<section><span class="origin">{escape(example["origin"])}</span><dl>{listed}</dl></section>'
+    origin = escape(example["origin"])
+    return f'<section><span class="origin">{origin}</span><dl>{listed}</dl></section>'
 
 
 def _differences(one: str, other: str) -> tuple[Spans, Spans]:
     words = _TOKEN.findall(one), _TOKEN.findall(other)
     ours, theirs = (list(accumulate(map(len, side), initial=0)) for side in words)
     changes = [c for c in SequenceMatcher(None, *words, False).get_opcodes() if c[0] != "equal"]
-    return [(ours[c[1]], ours[c[2]]) for c in changes], [(theirs[c[3]], theirs[c[4]]) for c in changes]
+    return [(ours[c[1]], ours[c[2]]) for c in changes], [
+        (theirs[c[3]], theirs[c[4]]) for c in changes
+    ]
 
 
 def _marked(text: str, **spans: Spans) -> str:

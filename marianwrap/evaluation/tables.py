@@ -4,6 +4,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 _TITLES = {"all": "Whole test set", "new": "Segments that are not in the memory"}
+_MAIN = {"bleu": "BLEU", "chrf": "chrF", "ter": "TER", "term_accuracy": "Terms"}
+_WMT21 = {
+    "bleu": "BLEU",
+    "term_accuracy": "Terms",
+    "window_2": "Window 2",
+    "window_3": "Window 3",
+    "one_minus_term": "1-TERm",
+}
+_STYLES = {"bleu": ".1f", "chrf": ".1f", "ter": ".1f", "term_accuracy": ".1%"}
 
 
 class Table(NamedTuple):
@@ -14,17 +23,31 @@ class Table(NamedTuple):
 
 def score_tables(results: Mapping[str, Any], group: str = "sets") -> list[Table]:
     """One table for each set of segments in `results[group]`."""
-    tables = []
-    for name, scored in results[group].items():
-        has_terms = any("term_accuracy" in scores for scores in scored["scores"].values())
-        rows = [
-            [results["systems"][key]["label"], *(f"{scores[m]:.1f}" for m in ("bleu", "chrf", "ter"))]
-            + ([f"{scores['term_accuracy']:.1%}"] if has_terms else [])
-            for key, scores in scored["scores"].items()
-        ]
-        title = f"{_TITLES[name] if group == 'sets' else name} ({scored['segments']:,})"
-        tables.append(Table(title, ["System", "BLEU", "chrF", "TER", *["Terms"] * has_terms], rows))
-    return tables
+    return [
+        _scores(
+            f"{_TITLES[name] if group == 'sets' else name} ({s['segments']:,})", results, s, _MAIN
+        )
+        for name, s in results[group].items()
+    ]
+
+
+def term_table(results: Mapping[str, Any]) -> Table:
+    """The terminology paper's Table 4, for the systems that use no memory."""
+    scores = results["sets"]["all"]["scores"]
+    unaided = {key: s for key, s in scores.items() if not key.startswith(("memory", "both"))}
+    return _scores("Terms, by the WMT21 metrics", results, {"scores": unaided}, _WMT21)
+
+
+def _scores(
+    title: str, results: Mapping[str, Any], scored: Mapping[str, Any], columns: Mapping[str, str]
+) -> Table:
+    first = next(iter(scored["scores"].values()))
+    metrics = [metric for metric in columns if metric in first]
+    rows = [
+        [results["systems"][key]["label"], *(format(s[m], _STYLES.get(m, ".3f")) for m in metrics)]
+        for key, s in scored["scores"].items()
+    ]
+    return Table(title, ["System", *(columns[metric] for metric in metrics)], rows)
 
 
 def band_table(results: Mapping[str, Any]) -> Table:
@@ -41,7 +64,11 @@ def origin_table(results: Mapping[str, Any]) -> Table:
     systems = results["systems"].values()
     origins = sorted({origin for system in systems for origin in system["origins"]})
     rows = [
-        [s["label"], *(f"{s['origins'].get(origin, 0):,}" for origin in origins), f"{s['warned']:,}"]
+        [
+            s["label"],
+            *(f"{s['origins'].get(origin, 0):,}" for origin in origins),
+            f"{s['warned']:,}",
+        ]
         for s in systems
     ]
     return Table("Where translations came from", ["System", *origins, "with warnings"], rows)

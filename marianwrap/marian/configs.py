@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -11,7 +11,7 @@ from marianwrap.marian.devices import Devices
 from marianwrap.outputs import write_text
 
 CHECKPOINT = "model.npz"
-Combine = Literal["sum", "concat"]
+_GUIDANCE = 0.4  # four times Marian's default, to teach small models where to copy from
 
 
 class Phase(NamedTuple):
@@ -34,10 +34,18 @@ class Size(NamedTuple):
 
 
 SIZES = {
-    "tiny": Size(2, 128, 4, 3000, Phase(0.003, 400, 250, 4000, 3.5), Phase(0.002, 100, 250, 6000, 4.5)),
-    "small": Size(3, 256, 4, 8000, Phase(0.001, 2000, 1000, 40_000), Phase(0.0005, 200, 500, 10_000)),
-    "base": Size(6, 512, 8, 32_000, Phase(0.0003, 16_000, 5000, 150_000), Phase(0.0001, 200, 500, 20_000)),
-    "big": Size(6, 1024, 16, 32_000, Phase(0.0002, 8000, 5000, 300_000), Phase(0.0001, 200, 500, 20_000)),
+    "tiny": Size(
+        2, 128, 4, 3000, Phase(0.003, 400, 250, 4000, 3.5), Phase(0.002, 100, 250, 6000, 4.5)
+    ),
+    "small": Size(
+        3, 256, 4, 8000, Phase(0.001, 2000, 1000, 40_000), Phase(0.0005, 200, 500, 10_000)
+    ),
+    "base": Size(
+        6, 512, 8, 32_000, Phase(0.0003, 16_000, 5000, 150_000), Phase(0.0001, 200, 500, 20_000)
+    ),
+    "big": Size(
+        6, 1024, 16, 32_000, Phase(0.0002, 8000, 5000, 300_000), Phase(0.0001, 200, 500, 20_000)
+    ),
 }
 
 
@@ -109,7 +117,7 @@ def training_config(
         "after": f"{schedule.updates}u",
         "learn-rate": schedule.learn_rate,
         "lr-warmup": schedule.warmup,
-        "lr-decay-inv-sqrt": [schedule.warmup],
+        "lr-decay-inv-sqrt": [max(schedule.warmup, 400)],
         "optimizer-params": [0.9, 0.98, 1e-9],
         "clip-norm": 0,
         "cost-type": "ce-mean-words",
@@ -128,7 +136,7 @@ def training_config(
         **_batches(devices),
     }
     if schedule.guided_alignment:
-        config["guided-alignment"] = str(corpus.links)
+        config |= {"guided-alignment": str(corpus.links), "guided-alignment-weight": _GUIDANCE}
     return config | dict(schedule.overrides)
 
 
@@ -142,7 +150,7 @@ def _batches(devices: Devices) -> dict[str, Any]:
             "transformer-dropout": 0.1,
         }
     return {
-        "mini-batch-words": 500 * devices.threads,
+        "mini-batch-words": 500 * max(2, devices.threads),
         "workspace": 512,
         "mini-batch": 100,
         "maxi-batch": 200,
@@ -150,7 +158,9 @@ def _batches(devices: Devices) -> dict[str, Any]:
     }
 
 
-def decoder_config(weights: Sequence[str], vocabularies: Sequence[str], beam: int) -> dict[str, Any]:
+def decoder_config(
+    weights: Sequence[str], vocabularies: Sequence[str], beam: int
+) -> dict[str, Any]:
     return {
         "relative-paths": True,
         "models": list(weights),

@@ -13,6 +13,7 @@ from marianwrap.marian.program import Marian, Tool
 # Marian ends its output, with exit status 0, at the first line longer than its `max-length`.
 MAX_TOKENS = 1000
 _FEW = 6  # up to this many lines go one by one, which costs less than filling a batch
+_REMEMBERED = 8192  # n-best lists: repairs ask for some again, and jobs repeat themselves
 _IMPOSSIBLE = -1e6  # a forced search fills its beam with paths that score below this
 
 
@@ -67,21 +68,32 @@ class MarianDecoder:
             | {"word-scores": True},
         }
         self._pipes: dict[tuple[Tool, int], Pipe] = {}
+        self._recent: dict[Request, list[Hypothesis]] = {}
         self._lock = threading.Lock()
 
     def decode(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
         """The n-best list of each request, best first. It is empty if the prefix was not kept."""
-        if not requests:
-            return []
+        with self._lock:
+            if len(self._recent) > _REMEMBERED:
+                self._recent.clear()
+            if new := [one for one in dict.fromkeys(requests) if one not in self._recent]:
+                self._recent.update(zip(new, self._decode(new), strict=True))
+            return [self._recent[request] for request in requests]
+
+    def probe(self) -> None:
+        """Raise MarianError if Marian cannot decode at all."""
+        with self._lock:
+            self._decode([Request("")])
+
+    def _decode(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
         order = sorted(range(len(requests)), key=lambda i: -requests[i].source.count(" "))
         lines = [self._line(*requests[i]) for i in order]
-        with self._lock:
-            pipe, batch = self._pipe("decode", len(lines))
-            first = pipe.lines_sent
-            end = first + len(lines)
-            # Marian answers only full batches. The first filler also marks the last list's end.
-            lines += [self._line("", ())] * (batch - len(lines) % batch)
-            answers = pipe.exchange(lines, lambda read: _number(read[-1]) >= end)
+        pipe, batch = self._pipe("decode", len(lines))
+        first = pipe.lines_sent
+        end = first + len(lines)
+        # Marian answers only full batches. The first filler also marks the last list's end.
+        lines += [self._line("", ())] * (batch - len(lines) % batch)
+        answers = pipe.exchange(lines, lambda read: _number(read[-1]) >= end)
         lists: list[list[Hypothesis]] = [[] for _ in requests]
         answered = set()
         for answer in answers:
@@ -98,7 +110,7 @@ class MarianDecoder:
         return lists
 
     def score(self, requests: Sequence[Request]) -> list[list[float]]:
-        """Take each prefix as a whole translation: the log probability of each piece, and the end."""
+        """For each prefix as a whole translation, the log probability of each piece and the end."""
         if not requests:
             return []
         order = sorted(range(len(requests)), key=lambda i: -len(requests[i].prefix))

@@ -60,10 +60,10 @@ class Marian:
         return f"{self.folder or ' '.join(self.launcher)} ({self.found})"
 
 
-def find_marian(named: str | Path | None = None) -> Marian:
+def find_marian(named: str | os.PathLike[str] | None = None) -> Marian:
     """The Marian that the user names, else a source build, else one on PATH, else pymarian."""
     if named := named or os.environ.get("MARIANWRAP_MARIAN"):
-        return _named(str(named))
+        return _named(os.fspath(named))
     if (SOURCE_BUILD / "marian").exists():
         return Marian("source build", SOURCE_BUILD)
     if on_path := shutil.which("marian-decoder"):

@@ -33,6 +33,7 @@ SOURCE_VOCABULARY, TARGET_VOCABULARY = "source.vocab.json", "target.vocab.json"
 FACTOR_VOCABULARY = "source.fsv"
 DECODER_CONFIG = "decoder.yml"
 LEXICON = "lexicon.tsv"
+TUNED = "tuned.json"
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,14 @@ class Manifest:
     normalise: bool = False  # whether it was trained on OPUS-MT's normalised punctuation
     provenance: list[str] = field(default_factory=list)
     format: int = FORMAT
+
+
+@dataclass(frozen=True)
+class Tuned:
+    """What a recipe chose on dev."""
+
+    beam: int | None = None
+    repair_margin: float = 0.0  # the expected gain above which a fuzzy match is repaired
 
 
 class Model:
@@ -80,6 +89,14 @@ class Model:
                 raise StorageError(f"{needed}: is missing from the model folder")
         return model
 
+    @cached_property
+    def tuned(self) -> Tuned:
+        path = self.folder / TUNED
+        try:
+            return Tuned(**json.loads(path.read_bytes())) if path.exists() else Tuned()
+        except (ValueError, TypeError) as error:
+            raise StorageError(f"{path}: is damaged: {error}") from error
+
     @property
     def weights(self) -> list[Path]:
         return [self.folder / name for name in self.manifest.weights]
@@ -89,6 +106,9 @@ class Model:
         """The two that Marian reads."""
         source = FACTOR_VOCABULARY if self.manifest.unfolded else SOURCE_VOCABULARY
         return [self.folder / source, self.folder / TARGET_VOCABULARY]
+
+    def with_weights(self, weights: Iterable[Path]) -> "Model":
+        return Model(self.folder, replace(self.manifest, weights=[str(path) for path in weights]))
 
     def files(self) -> list[Path]:
         names = MANIFEST, DECODER_CONFIG, SOURCE_SUBWORDS, TARGET_SUBWORDS, SOURCE_VOCABULARY
@@ -121,7 +141,7 @@ class Model:
 
     def decoder(self, marian: Marian, devices: Devices, beam: int | None = None) -> MarianDecoder:
         config = self.folder / DECODER_CONFIG
-        beam = beam or self.manifest.beam
+        beam = beam or self.tuned.beam or self.manifest.beam
         return MarianDecoder(marian, devices, config, self.weights[0], self.vocabularies, beam)
 
     def text_files(self) -> dict[str, Path]:

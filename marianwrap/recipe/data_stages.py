@@ -61,7 +61,9 @@ def _gather(run: Run, sources: Sequence[Source]) -> None:
                 # A scored unit's origin is its subset.
                 yield unit._replace(origin=source.label if key == "memory" else source.subset or "")
         if getattr(run.recipe, key) and not read[key]:
-            raise InputError(f"`{key}` has no translations for {run.pair}; skipped: {dict(skipped)}")
+            raise InputError(
+                f"`{key}` has no translations for {run.pair}; skipped: {dict(skipped)}"
+            )
 
     for key, name in GATHERED.items():
         save_units(run / name, units(key))
@@ -121,8 +123,8 @@ def _clean(run: Run) -> None:
     validation = write_texts(run / VALIDATION, clean(dev, run.pair, limits))
     if kept < _FEWEST_PAIRS or not validation or not test:
         raise InputError(
-            f"too little text: {kept} training pairs, {validation} for dev and {len(test)} for test "
-            f"are left, and training needs {_FEWEST_PAIRS}; dropped: {dict(dropped)}"
+            f"too little text: {kept} training pairs, {validation} for dev and {len(test)} for "
+            f"test are left, and training needs {_FEWEST_PAIRS}; dropped: {dict(dropped)}"
         )
     save_units(run / DEV, dev)
     save_units(run / TEST, test)

@@ -1,8 +1,6 @@
 """Reading a recipe, and checking all of it before anything runs."""
 
 import difflib
-import glob
-import os.path
 from collections.abc import Hashable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, get_args
@@ -11,7 +9,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 
 from marianwrap.errors import InputError
-from marianwrap.recipe.schema import FORMAT, Recipe, Source
+from marianwrap.recipe.schema import FORMAT, HUB, Recipe, Source
 
 MAX_BYTES = 1 << 20
 _MAX_VALUES = 100_000  # also bounds what YAML's aliases can expand to
@@ -36,7 +34,9 @@ class _Loader(yaml.SafeLoader):
 
 def shipped_recipes() -> dict[str, Path]:
     """They lie inside an installed package, and beside it in a checkout."""
-    folder = _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
+    folder = (
+        _PACKAGE / "recipes" if (_PACKAGE / "recipes").is_dir() else _PACKAGE.parent / "recipes"
+    )
     return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
 
 
@@ -44,7 +44,9 @@ def load_recipe(name: str | Path, overrides: Overrides = ()) -> Recipe:
     """The recipe with its overrides applied, every path absolute and every glob expanded."""
     path = Path(name) if Path(name).is_file() else shipped_recipes().get(str(name))
     if path is None:
-        raise InputError(f"{name}: no such recipe; those shipped are {', '.join(shipped_recipes())}")
+        raise InputError(
+            f"{name}: no such recipe; those shipped are {', '.join(shipped_recipes())}"
+        )
     if path.stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: is over {MAX_BYTES:,} bytes, so it is not a recipe")
     fields = _parse(path.read_bytes(), str(path))
@@ -75,7 +77,9 @@ def _parse(text: bytes | str, where: str) -> Any:
     values = [(parsed, 0)]
     for value, depth in values:
         if isinstance(value, dict | list):
-            values += [(v, depth + 1) for v in (value.values() if isinstance(value, dict) else value)]
+            values += [
+                (v, depth + 1) for v in (value.values() if isinstance(value, dict) else value)
+            ]
         if len(values) > _MAX_VALUES or depth > _MAX_DEPTH:
             raise InputError(f"{where}: has over {_MAX_VALUES:,} values or {_MAX_DEPTH} levels")
     return parsed
@@ -155,12 +159,11 @@ def _resolved(recipe: Recipe, path: Path, changes: Mapping[str, Any]) -> Recipe:
         # A path typed on the command line is meant from where it was typed.
         base = Path.cwd() if _is_changed(key, changes) else path.absolute().parent
         named = base / Path(pattern).expanduser()
-        found = [str(named)] if named.exists() else glob.glob(  # noqa: PTH207
-            os.path.expanduser(pattern), root_dir=base, recursive=True  # noqa: PTH111
-        )
+        root = Path(named.anchor) if Path(pattern).expanduser().is_absolute() else base
+        found = [named] if named.exists() else list(root.glob(str(named.relative_to(root))))
         if not found:
             raise InputError(f"{path}: {key}: no file matches {named}")
-        return sorted(str((base / name).resolve()) for name in found)
+        return sorted(str(name.resolve()) for name in found)
 
     def expanded(key: str, source: Source) -> list[Source]:
         if source.path:
@@ -183,7 +186,7 @@ def _resolved(recipe: Recipe, path: Path, changes: Mapping[str, Any]) -> Recipe:
             raise InputError(f"{path}: {name} is both scored and in the memory")
     glossaries = [name for one in recipe.glossary.files for name in files("glossary.files", one)]
     update["glossary"] = recipe.glossary.model_copy(update={"files": glossaries})
-    if recipe.model.start_from:
-        start = files("model.start_from", recipe.model.start_from)[0]
+    if (start := recipe.model.start_from) and not start.startswith(HUB):
+        start = files("model.start_from", start)[0]
         update["model"] = recipe.model.model_copy(update={"start_from": start})
     return recipe.model_copy(update=update)

@@ -5,13 +5,14 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from marianwrap.alignment.lexicon import Lexicon
 from marianwrap.alignment.tokens import tokens
 from marianwrap.errors import InputError
 from marianwrap.marian.configs import SIZES, Corpus, Schedule, architecture, concat_factors
 from marianwrap.marian.trainer import read_curve
 from marianwrap.marian.vocabulary import Factor
 from marianwrap.models.folder import (
-    MANIFEST,
+    LEXICON,
     SOURCE_SUBWORDS,
     TARGET_SUBWORDS,
     Manifest,
@@ -23,8 +24,8 @@ from marianwrap.models.importing import import_model
 from marianwrap.outputs import replacing_folder
 from marianwrap.recipe.data_stages import TRAINING, VALIDATION
 from marianwrap.recipe.run import Run, save_json
+from marianwrap.recipe.schema import HUB
 from marianwrap.recipe.stage import Stage
-from marianwrap.text.languages import base_language
 from marianwrap.text.subwords import MASKS, Subwords, train_subwords
 from marianwrap.training.augmentation import Augmenter, Example, Rates
 from marianwrap.training.encoding import write_corpus
@@ -44,6 +45,7 @@ IMPORTED = "import/model"
 CURVE = "curve.json"
 _SHELL = "subwords/shell"  # a model folder that has no weights yet
 _START = "augment/start"  # the plain model, given factors
+_LEXICON = f"align/{LEXICON}"
 _WEIGHTS = "best.npz"
 _FACTORS = [Factor.WORD, Factor.TERM, Factor.LEMMA]
 _RATES = ("factors.lowest_threshold", "factors.phrases", "factors.invented")
@@ -53,11 +55,20 @@ def model_stages(run: Run) -> list[Stage]:
     recipe = run.recipe
     texts = [run / TRAINING]
     aligned = [run / ALIGNED, run / VALIDATION]
-    align = Stage(run / "align", texts, [], [run / ALIGNED], partial(_align, run))
+    align = Stage(run / "align", texts, [], [run / ALIGNED, run / _LEXICON], partial(_align, run))
     if recipe.model.start_from:
         plain = [run / IMPORTED]
-        inputs = [Path(recipe.model.start_from)]
-        stages = [Stage(run / "import", inputs, recipe.pair, plain, partial(_import, run)), align]
+        inputs = [path for path in [Path(recipe.model.start_from)] if path.exists()]
+        stages = [
+            Stage(
+                run / "import",
+                inputs,
+                run.settings("pair", "model.start_from"),
+                plain,
+                partial(_import, run),
+            ),
+            align,
+        ]
     else:
         shell = run / _SHELL
         one_pass = recipe.factors.combine == "concat"
@@ -84,6 +95,7 @@ def model_stages(run: Run) -> list[Stage]:
         stages = [subwords, align, encode, *members]
         plain = [shell, *(member.outputs[0] for member in members)]
     if recipe.factors.combine != "sum":
+        plain.append(run / _LEXICON)
         return [*stages, Stage(run / "assemble", plain, [], [run / MODEL], partial(_copy, run))]
     augment = Stage(
         run / "augment",
@@ -102,8 +114,9 @@ def model_stages(run: Run) -> list[Stage]:
         )
         for member, (name, seed) in enumerate(_members(run, "adapt"))
     ]
-    weights = [run / _START, *(member.outputs[0] for member in adapted)]
-    folding = Stage(run / "fold", weights, [], [run / MODEL], partial(_fold, run, weights[1:]))
+    weights = [member.outputs[0] for member in adapted]
+    inputs = [run / _START, run / _LEXICON, *weights]
+    folding = Stage(run / "fold", inputs, [], [run / MODEL], partial(_fold, run, weights))
     return [*stages, augment, *adapted, folding]
 
 
@@ -122,20 +135,17 @@ def _corpora(folder: Path) -> list[Path]:
 def _align(run: Run) -> None:
     texts = read_texts(run / TRAINING)
     write_aligned(run / ALIGNED, align_texts(texts, run.pair, run.devices.threads))
+    Lexicon.learn(read_aligned(run / ALIGNED)).save(run / _LEXICON)
 
 
 def _import(run: Run) -> None:
-    source = Path(run.recipe.model.start_from or "")
+    source = (run.recipe.model.start_from or "").removeprefix(HUB)
     shutil.rmtree(run / IMPORTED, ignore_errors=True)
-    if not (source / MANIFEST).exists():
-        import_model(source, run / IMPORTED, run.pair)
-        return
-    model = Model.open(source)
-    if list(map(base_language, model.pair)) != list(map(base_language, run.pair)):
-        raise InputError(f"{source}: translates {model.pair}, but the recipe is for {run.pair}")
-    if model.manifest.unfolded and run.recipe.factors.combine == "sum":
-        raise InputError(f"{source}: has `{model.manifest.unfolded}` factors, and cannot be adapted")
-    assemble(model, model.weights, run / IMPORTED)
+    unfolded = import_model(
+        source, run / IMPORTED, run.pair, marian=run.named_marian
+    ).manifest.unfolded
+    if unfolded and run.recipe.factors.combine == "sum":
+        raise InputError(f"{source}: has unfolded `{unfolded}` factors, and cannot be adapted")
 
 
 def _subwords(run: Run) -> None:
@@ -144,7 +154,9 @@ def _subwords(run: Run) -> None:
     size = shape.pieces or SIZES[shape.size].pieces
     learn = partial(train_subwords, size=size, seed=run.recipe.seed, threads=run.devices.threads)
     if shape.joint_vocabulary:
-        learn((text for pair in read_texts(run / TRAINING) for text in pair), paths[SOURCE_SUBWORDS])
+        learn(
+            (text for pair in read_texts(run / TRAINING) for text in pair), paths[SOURCE_SUBWORDS]
+        )
         paths[TARGET_SUBWORDS] = paths[SOURCE_SUBWORDS]
     else:
         for side, path in enumerate(paths.values()):
@@ -169,7 +181,9 @@ def _encode(run: Run, model: Model, folder: Path, annotate: bool) -> None:
     corpus = partial(read_aligned, run / ALIGNED)
     rates = Rates(recipe.factors.lowest_threshold, recipe.factors.phrases, recipe.factors.invented)
     augmenter = Augmenter(corpus(), pair, rates, recipe.seed)
-    mixed = examples(corpus, augmenter, recipe.seed, annotate=annotate, codes=model.manifest.masks > 0)
+    mixed = examples(
+        corpus, augmenter, recipe.seed, annotate=annotate, codes=model.manifest.masks > 0
+    )
     write_corpus(Corpus.at(folder / "train"), mixed, model)
     validation = (
         Example(AlignedPair(tokens(source, pair.source), tokens(target, pair.target), []))
@@ -200,7 +214,9 @@ def _fitting(run: Run, model: Model, corpora: Path, seed: int, adapting: bool) -
         budget.marian,
     )
     training, validation = Corpus.at(corpora / "train"), Corpus.at(corpora / "valid")
-    return Fitting(run.marian, run.devices, model, training, validation, schedule, minutes, run.on_update)
+    return Fitting(
+        run.marian, run.devices, model, training, validation, schedule, minutes, run.on_update
+    )
 
 
 def _keep(trained: Path) -> None:
@@ -221,14 +237,13 @@ def _trained(run: Run) -> Model:
     """The model as it is before adaptation."""
     if run.recipe.model.start_from:
         return Model.open(run / IMPORTED)
-    shell = Model.open(run / _SHELL)
-    weights = [str(run / name / _WEIGHTS) for name, _ in _members(run, "train")]
-    return Model(shell.folder, replace(shell.manifest, weights=weights))
+    weights = (run / name / _WEIGHTS for name, _ in _members(run, "train"))
+    return Model.open(run / _SHELL).with_weights(weights)
 
 
 def _copy(run: Run) -> None:
-    model = _trained(run)
-    assemble(model, model.weights, run / MODEL)
+    assemble(_trained(run), run / MODEL)
+    shutil.copyfile(run / _LEXICON, run / MODEL / LEXICON)
 
 
 def _augment(run: Run) -> None:
@@ -250,6 +265,7 @@ def _adapt(run: Run, folder: Path, member: int, seed: int) -> None:
 
 
 def _fold(run: Run, weights: list[Path]) -> None:
-    factored = assemble(Model.open(run / _START), weights, run / "fold" / "factored")
+    factored = assemble(Model.open(run / _START).with_weights(weights), run / "fold" / "factored")
     with replacing_folder(run / MODEL) as folder:
         fold(factored, folder)
+        shutil.copyfile(run / _LEXICON, folder / LEXICON)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import chain
 from pathlib import Path
 
 from marianwrap.formats.glossaries import write_entries
@@ -11,10 +10,14 @@ from marianwrap.memory.memory import Memory
 from marianwrap.recipe.data_stages import DEV, GATHERED, TEST, TRAINING, holds_out
 from marianwrap.recipe.run import Run, load_units
 from marianwrap.recipe.stage import Stage
+from marianwrap.terms.cleaning import clean
+from marianwrap.terms.extraction import extract
 from marianwrap.terms.glossary import Glossary
+from marianwrap.training.pairs import read_texts
 
 MEMORY, GLOSSARY = "memory.db", "glossary.tsv"
 SCORED_MEMORY = "memory/scored.db"
+SCORED_GLOSSARY = "glossary/unfiltered.tsv"  # every variant is scored against this one
 _OURS = "recipe:"
 
 
@@ -23,7 +26,9 @@ def glossary_files(run: Run) -> dict[str, Path]:
     settings = run.recipe.glossary
     if not (settings.files or settings.extract):
         return {}
-    variants = {name: run / f"glossary/variant-{n}.tsv" for n, name in enumerate(settings.variants, 1)}
+    variants = {
+        name: run / f"glossary/variant-{n}.tsv" for n, name in enumerate(settings.variants, 1)
+    }
     return {"": run / GLOSSARY, **variants}
 
 
@@ -40,7 +45,7 @@ def resource_stages(run: Run) -> list[Stage]:
         run / "glossary",
         [*inputs, run / TRAINING, *map(Path, run.recipe.glossary.files)],
         run.settings("pair", "glossary"),
-        list(glossary_files(run).values()),
+        [run / SCORED_GLOSSARY, *glossary_files(run).values()],
         partial(_glossary, run),
     )
     return [memory, glossary]
@@ -67,9 +72,6 @@ def _memory(run: Run) -> None:
 
 
 def _glossary(run: Run) -> None:
-    from marianwrap.terms.extraction import extract
-    from marianwrap.training.pairs import read_texts
-
     settings, threads = run.recipe.glossary, run.devices.threads
     entries = Glossary.load(settings.files, run.pair).entries
 
@@ -79,7 +81,17 @@ def _glossary(run: Run) -> None:
     if settings.extract:
         units = _fair_units(run) if run.recipe.memory else corpus()
         proposals = extract(units, run.pair, settings.extract, threads=threads)
-        entries = list(chain(entries, (proposal.entry for proposal in proposals)))
+        entries = [*entries, *(proposal.entry for proposal in proposals)]
+    write_entries(run / SCORED_GLOSSARY, entries, run.pair)
     for name, path in glossary_files(run).items():
         cleaning = settings.variants.get(name, settings)
-        write_entries(path, entries, run.pair)
+        cleaned = clean(
+            entries,
+            run.pair,
+            filters=cleaning.filters,
+            min_idf=cleaning.min_idf,
+            select=cleaning.selection,
+            corpus=corpus(),
+            threads=threads,
+        )
+        write_entries(path, cleaned.entries, run.pair)

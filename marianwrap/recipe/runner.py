@@ -14,11 +14,11 @@ from marianwrap.marian.devices import choose_devices
 from marianwrap.marian.trainer import Update, check_options
 from marianwrap.outputs import write_text
 from marianwrap.recipe.data_stages import data_stages
-from marianwrap.recipe.resource_stages import resource_stages
 from marianwrap.recipe.loading import Overrides, load_recipe
 from marianwrap.recipe.model_stages import model_stages
+from marianwrap.recipe.resource_stages import resource_stages
 from marianwrap.recipe.run import Run, load_json
-from marianwrap.recipe.scoring_stages import scoring_stages
+from marianwrap.recipe.scoring_stages import RESULTS, scoring_stages
 from marianwrap.recipe.stage import Stage
 
 State = Literal["current", "pending", "running", "done"]
@@ -57,32 +57,36 @@ def run_recipe(
             raise InputError(f"{until!r} is not a stage; this recipe has {', '.join(names)}")
         stages = stages[: names.index(until) + 1]
     _check(run, recipe)
-    states: dict[str, State] = {}
-
-    def enter(stage: Stage, state: State) -> None:
-        states[stage.name] = state
+    if not dry_run:
+        states = run_stages(run, stages, on_stage)
+        return RunResult(folder, states, load_json(run / RESULTS) if "evaluate" in states else None)
+    states, changing = {}, set[Path]()
+    for stage in stages:
+        current = changing.isdisjoint(stage.inputs) and stage.is_current()
+        changing.update(() if current else stage.outputs)
+        states[stage.name] = "current" if current else "pending"
         if on_stage:
-            on_stage(stage.name, state)
+            on_stage(stage.name, states[stage.name])
+    return RunResult(folder, states, None)
 
-    if dry_run:
-        changing: set[Path] = set()
+
+def run_stages(
+    run: Run, stages: Sequence[Stage], on_stage: Callable[[str, State], None] | None
+) -> dict[str, State]:
+    states: dict[str, State] = {}
+    with _locked(run.folder):
+        fields = run.recipe.model_dump(mode="json", exclude_none=True)
+        used = yaml.safe_dump(fields, allow_unicode=True, sort_keys=False)
+        write_text(run / "recipe.used.yaml", used)
         for stage in stages:
-            current = changing.isdisjoint(stage.inputs) and stage.is_current()
-            changing.update(() if current else stage.outputs)
-            enter(stage, "current" if current else "pending")
-        return RunResult(folder, states, None)
-    with _locked(folder):
-        fields = loaded.model_dump(mode="json", exclude_none=True)
-        write_text(folder / "recipe.used.yaml", yaml.safe_dump(fields, allow_unicode=True, sort_keys=False))
-        for stage in stages:
-            if stage.is_current():
-                enter(stage, "current")
-            else:
-                enter(stage, "running")
+            states[stage.name] = "current" if stage.is_current() else "done"
+            if states[stage.name] == "done":
+                if on_stage:
+                    on_stage(stage.name, "running")
                 stage.run()
-                enter(stage, "done")
-    results = load_json(folder / "results.json") if "evaluate" in states else None
-    return RunResult(folder, states, results)
+            if on_stage:
+                on_stage(stage.name, states[stage.name])
+    return states
 
 
 def _check(run: Run, name: str | Path) -> None:
@@ -96,14 +100,14 @@ def _check(run: Run, name: str | Path) -> None:
 
         for path in run.recipe.glossary.files:
             read_entries(Path(path), run.pair)
-    # Stages clear their folders, so these must not be somebody else's.
-    if run.folder.is_dir() and any(run.folder.iterdir()) and not (run.folder / _LOCK).exists():
-        raise InputError(f"{run.folder}: holds files that are not a run's; name an empty folder")
 
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
+    # Stages clear their folders, so these must not be somebody else's.
+    if any(folder.iterdir()) and not (folder / _LOCK).exists():
+        raise InputError(f"{folder}: holds files that are not a run's; name an empty folder")
     with (folder / _LOCK).open("w") as lock:
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)

@@ -18,6 +18,7 @@ from marianwrap.errors import InputError
 from marianwrap.text.languages import parse_pair
 
 FORMAT = 1
+HUB = "hub:"  # before a Hugging Face name, so that a mistyped path is never taken for one
 
 
 def _listed(value: Any) -> Any:
@@ -100,19 +101,25 @@ class Budget(Section):
     minutes: PositiveFloat | None = None
     marian: Annotated[dict[str, Any], BeforeValidator(lambda value: value or {})] = {}
 
+    @model_validator(mode="after")
+    def _decodable(self) -> Self:
+        if "n" in str(self.marian.get("transformer-preprocess", "")):
+            raise ValueError("Marian trains pre-norm transformers, but decodes them into nonsense")
+        return self
+
 
 class Factors(Section):
     combine: Literal["sum", "concat", "none"] = "sum"
     width: PositiveInt = 8
-    lowest_threshold: Share = 0.6
+    lowest_threshold: Share = 0.2
     phrases: Share = 0.2
-    invented: Share = 0.2
+    invented: Share = 0.5
 
 
 class TermCleaning(Section):
     filters: Annotated[list[Literal["characters", "contained"]], BeforeValidator(_listed)] = []
     min_idf: PositiveFloat | None = None
-    selection: Literal["first", "alignment"] = "first"
+    selection: Literal["first", "alignment"] | None = None
 
 
 class GlossarySource(TermCleaning):

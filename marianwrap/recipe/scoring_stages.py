@@ -3,20 +3,22 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from marianwrap.evaluation.comparison import System, compare_systems
 from marianwrap.evaluation.report import render_report
-from marianwrap.evaluation.scores import evaluate
+from marianwrap.evaluation.scores import Evaluator
 from marianwrap.evaluation.tuning import WHOLE, tune
 from marianwrap.formats.units import Unit
 from marianwrap.memory.memory import Memory
+from marianwrap.models.folder import TUNED, Tuned
 from marianwrap.outputs import write_lines, write_text
 from marianwrap.recipe.data_stages import CLEAN_COUNTS, DEV, TEST
 from marianwrap.recipe.model_stages import CURVE, MODEL
-from marianwrap.recipe.resource_stages import GLOSSARY, SCORED_MEMORY, glossary_files
+from marianwrap.recipe.resource_stages import SCORED_GLOSSARY, SCORED_MEMORY, glossary_files
 from marianwrap.recipe.run import Run, load_json, load_units, save_json
 from marianwrap.recipe.stage import Stage
 from marianwrap.terms.glossary import Glossary
@@ -25,7 +27,8 @@ from marianwrap.translation.result import Translation
 from marianwrap.translation.translator import Translator
 
 RESULTS, REPORT = "results.json", "report.html"
-_TUNED = "tune/tuned.json"
+_TUNING = "tune/tuning.json"
+_MARGINS = 0.0, -8.0, 8.0, 100.0  # the last repairs only what needs no translating
 
 
 class _Setup(NamedTuple):
@@ -58,16 +61,22 @@ def _output(run: Run, setup: _Setup) -> Path:
 
 def scoring_stages(run: Run) -> list[Stage]:
     resources = [run / MODEL, run / SCORED_MEMORY, run / DEV]
-    scored = [run / TEST, run / _TUNED, *glossary_files(run).values()]
+    scored = [run / TEST, run / _TUNING, *glossary_files(run).values()]
     outputs = [_output(run, setup) for setup in _setups(run)]
     counts = [run / CLEAN_COUNTS, *_curves(run).values()]
     settings = run.settings("tuning")
     return [
-        Stage(run / "tune", resources, settings, [run / _TUNED], partial(_tune, run)),
+        Stage(
+            run / "tune",
+            resources,
+            settings,
+            [run / _TUNING, run / MODEL / TUNED],
+            partial(_tune, run),
+        ),
         Stage(run / "translate", resources + scored, settings, outputs, partial(_translate, run)),
         Stage(
             run / "evaluate",
-            [*resources, *scored, *outputs, *counts],
+            [*resources, *scored, *outputs, *counts, run / SCORED_GLOSSARY],
             [run.recipe.name, [setup.label for setup in _setups(run)]],
             [run / RESULTS],
             partial(_evaluate, run),
@@ -77,7 +86,10 @@ def scoring_stages(run: Run) -> list[Stage]:
 
 
 def _curves(run: Run) -> dict[str, Path]:
-    trained = {"train": not run.recipe.model.start_from, "adapt": run.recipe.factors.combine == "sum"}
+    trained = {
+        "train": not run.recipe.model.start_from,
+        "adapt": run.recipe.factors.combine == "sum",
+    }
     return {name: run / name / CURVE for name, happens in trained.items() if happens}
 
 
@@ -92,11 +104,16 @@ def _tune(run: Run) -> None:
     for beam in run.recipe.tuning.beams:
         with Translator(run / MODEL, beam=beam, **run.machine) as translator:
             outputs[beam] = [result.target for result in translator.stream(segments)]
-    beams = {beam: evaluate(found, references, run.pair).bleu for beam, found in outputs.items()}
+    evaluator = Evaluator(references, run.pair)
+    beams = {beam: evaluator.score(found).bleu for beam, found in outputs.items()}
     beam = max(beams, key=beams.__getitem__)
-    tunings = {}
+    tunings, margins = {}, {}
     if run.recipe.memory:
         with _scored_memory(run) as memory:
+            with Translator(run / MODEL, memory, beam=beam, **run.machine) as translator:
+                for translator.repair_margin in _MARGINS:
+                    found = [result.target for result in translator.stream(segments)]
+                    margins[translator.repair_margin] = evaluator.score(found).chrf
             tunings = tune(
                 [memory],
                 segments,
@@ -107,7 +124,11 @@ def _tune(run: Run) -> None:
                 threads=run.devices.threads,
             )
     thresholds = {subset: tuning.to_dict() for subset, tuning in tunings.items()}
-    save_json(run / _TUNED, {"beam": beam, "beams": beams, "thresholds": thresholds})
+    chosen = asdict(Tuned(beam, max(margins, key=margins.__getitem__, default=0.0)))
+    save_json(run / MODEL / TUNED, chosen)
+    save_json(
+        run / _TUNING, chosen | {"beams": beams, "margins": margins, "thresholds": thresholds}
+    )
 
 
 def _scored_memory(run: Run) -> Memory:
@@ -124,13 +145,13 @@ def _memories(run: Run, stack: ExitStack) -> list[Memory]:
 
 
 def _translate(run: Run) -> None:
-    test, tuned = list(load_units(run / TEST)), load_json(run / _TUNED)
+    test, tuned = list(load_units(run / TEST)), load_json(run / _TUNING)
 
     def translations(setup: _Setup, memories: list[Memory]) -> Iterator[tuple[int, Translation]]:
         # The paper tunes its policy for each subset.
         subsets = {unit.origin for unit in test} if setup.policy == "threshold" else {None}
         for subset in subsets:
-            options: dict[str, Any] = {"beam": tuned["beam"], "repair": setup.repair}
+            options: dict[str, Any] = {"repair": setup.repair}
             if setup.policy:
                 options |= {"memory": memories, "policy": setup.policy}
             if setup.policy == "threshold":
@@ -153,17 +174,19 @@ def _evaluate(run: Run) -> None:
     for setup in _setups(run):
         with _output(run, setup).open("rb") as lines:
             systems.append(System(setup.key, setup.label, [json.loads(line) for line in lines]))
-    glossary = Glossary.load(run / GLOSSARY, run.pair) if glossary_files(run) else None
+    glossary = Glossary.load(run / SCORED_GLOSSARY, run.pair) if glossary_files(run) else None
     with ExitStack() as stack:
         memory = _memories(run, stack)[0] if run.recipe.memory else None
-        compared = compare_systems(systems, list(load_units(run / TEST)), run.pair, memory, glossary)
+        compared = compare_systems(
+            systems, list(load_units(run / TEST)), run.pair, memory, glossary
+        )
         sizes = {"memory": len(memory) if memory else 0, "glossary": len(glossary or ())}
     results = {
         "name": run.recipe.name,
         "pair": run.recipe.pair,
         "data": load_json(run / CLEAN_COUNTS) | sizes,
         "training": {name: load_json(path) for name, path in _curves(run).items()},
-        "tuning": load_json(run / _TUNED),
+        "tuning": load_json(run / _TUNING),
         **compared,
     }
     save_json(run / RESULTS, results)

@@ -25,12 +25,16 @@ MAX_CATALOG_BYTES = 200 << 20
 
 def download(sources: Sequence[Source], pair: Pair, downloads: Path) -> None:
     """Fetch what is not in `downloads` yet. Only a wheel's catalogs are kept."""
-    wheels = {s.wheel for s in sources if s.wheel and not _folder(s.wheel, pair, downloads).exists()}
+    wheels = {
+        s.wheel for s in sources if s.wheel and not _folder(s.wheel, pair, downloads).exists()
+    }
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda wheel: _fetch_catalogs(wheel, pair, downloads), sorted(wheels)))
 
 
-def read_source(source: Source, pair: Pair, downloads: Path, skipped: Counter[str]) -> Iterator[Unit]:
+def read_source(
+    source: Source, pair: Pair, downloads: Path, skipped: Counter[str]
+) -> Iterator[Unit]:
     if source.wheel:
         for catalog in sorted(_folder(source.wheel, pair, downloads).iterdir()):
             yield from read_units(catalog, pair, skipped)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from marianwrap.models.folder import TUNED
 from marianwrap.outputs import write_text
 
 _RECORD = "stage.json"
@@ -34,7 +35,10 @@ class Stage:
         if "outputs" not in record or not all(p.exists() for p in (*self.inputs, *self.outputs)):
             return False
         known = record["files"]
-        return (record["key"], record["outputs"]) == (self._key(known), _digests(self.outputs, known))
+        return (record["key"], record["outputs"]) == (
+            self._key(known),
+            _digests(self.outputs, known),
+        )
 
     def run(self) -> None:
         """What an interrupted attempt left is kept only if it had these inputs and settings."""
@@ -50,7 +54,9 @@ class Stage:
         write_text(self.folder / _RECORD, json.dumps(finished))
 
     def _key(self, known: _Fingerprints) -> str:
-        described = json.dumps([self.settings, _digests(self.inputs, known)], sort_keys=True, default=str)
+        described = json.dumps(
+            [self.settings, _digests(self.inputs, known)], sort_keys=True, default=str
+        )
         return hashlib.sha256(described.encode()).hexdigest()
 
     def _record(self) -> dict[str, Any]:
@@ -64,7 +70,9 @@ def _digests(paths: Sequence[Path], known: _Fingerprints) -> list[str]:
     """Of the contents. A file whose size and time are as `known` is not read again."""
     digests = []
     for path in paths:
-        for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+        # Tuning adds its file to a model that an earlier stage has finished.
+        inside = (file for file in path.rglob("*") if file.is_file() and file.name != TUNED)
+        for file in sorted(inside) if path.is_dir() else [path]:
             status = file.stat()
             mark = [status.st_size, status.st_ctime_ns]
             if known.get(str(file), [])[:2] != mark:

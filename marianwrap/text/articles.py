@@ -19,6 +19,7 @@ _GROUPS = {
     "nl": "de,het; deze,dit",
     "ru": "этот,эта,это,эти; новый,новая,новое,новые; с,со; в,во",
 }
+_LINKS = {"fr": "de", "es": "de", "pt": "de", "it": "di"}
 _FRENCH_ELIDED = re.compile(r"\b(le|la|de|du|au|ce|sa|ma|ta|nouveau)$")
 
 
@@ -52,6 +53,16 @@ def alternatives(before: str, following: str, language: str) -> list[str]:
         choice += "" if choice.endswith("'") else " "
         results.append(before[:start] + (choice.replace("'", "’") if "’" in before else choice))
     return results
+
+
+def linked(words: str, language: str) -> list[str]:
+    """A noun with the word that would tie it to another: "de la liste", "liste de"."""
+    link = _LINKS.get(base_language(language))
+    if not link or not words[:1].isalpha():
+        return []
+    return [before + words for before in alternatives(f"{link} ", words, language)] + [
+        f"{words} {link}"
+    ]
 
 
 def _fits_in_french(article: str, following: str) -> bool:

@@ -8,7 +8,7 @@ _END = re.compile(
     r"""(?<![.!?…])(?:[.!?…]+(?:[ \u00a0\u202f]?[»”]|["'’)\]])*[\ue000-\uf8ff]*?(?= )"""
     r"""|[。！？]+[」』）”]*)"""
 )
-_NEXT = re.compile(r"""[ "'«“„¿¡(\[\u00a0\u202f\ue000-\uf8ff]*(.)""")
+_NEXT = re.compile(r"""[ "'«“„¿¡「『（(\[\u00a0\u202f\ue000-\uf8ff]*(.)""")
 _LAST_WORD = re.compile(r"[\w.]*$")
 _ABBREVIATIONS = {
     "": "dr prof st vs cf ca al fig vol ref tel ex min max approx",

@@ -1,15 +1,17 @@
 """Training examples with target lemma annotations, and with made-up inline codes."""
 
-import os.path
 import random
+import string
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from marianwrap.terms.function_words import is_function_word
-from marianwrap.text.languages import Pair, base_language
+from rapidfuzz.distance import Prefix
+
+from marianwrap.terms.content_words import is_content_word
+from marianwrap.text.languages import Pair
 from marianwrap.text.masking import MASK, mask_char
 from marianwrap.text.morphology import lemma
 from marianwrap.text.subwords import MASKS
@@ -41,36 +43,29 @@ class _Span(NamedTuple):
     target_last: int
 
 
-class _ContentWords:
-    def __init__(self, language: str) -> None:
-        self._language = base_language(language)
-        self._known: dict[str, bool] = {}
-
-    def __contains__(self, token: str) -> bool:
-        if token not in self._known:
-            word = token.strip()
-            self._known[token] = word.isalpha() and not is_function_word(word, self._language)
-        return self._known[token]
-
-
 class Augmenter:
     def __init__(self, corpus: Iterable[AlignedPair], pair: Pair, rates: Rates, seed: int) -> None:
         targets = dict.fromkeys(t.strip() for one in islice(corpus, _SAMPLE) for t in one.target)
-        self._source_words, self._target_words = map(_ContentWords, pair)
+        self._source_language = pair.source
         self._language, self._rates, self._random = pair.target, rates, random.Random(seed)
         self._alike: defaultdict[tuple[object, ...], list[str]] = defaultdict(list)
         for word in targets:
-            if word in self._target_words:
+            if _is_term_word(word, self._language):
                 self._alike[self._paradigm(word)].append(word)
+        # In another script than the source's, a copied name would be no example of anything.
+        words = [word for alike in self._alike.values() for word in alike]
+        self._names = [word for word in words if max(word) < "\u0250"] or ["Marian"]
 
     def annotated(self, pair: AlignedPair) -> Example | None:
         """A copy with some terms annotated, or None if nothing in the pair can be a term."""
         draw = self._random.random
         spans = []
         for first, token in enumerate(pair.source):
-            if token in self._source_words:
+            if _is_term_word(token, self._source_language):
                 more = self._random.choice((1, 1, 2)) if draw() < self._rates.phrases else 0
-                tried = (self._term(pair, first, last) for last in range(first + more, first - 1, -1))
+                tried = (
+                    self._term(pair, first, last) for last in range(first + more, first - 1, -1)
+                )
                 if span := next(filter(None, tried), None):
                     spans.append(span)
         if not spans:
@@ -92,13 +87,13 @@ class Augmenter:
         return Example(pair._replace(target=target), tuple(hints))
 
     def _term(self, pair: AlignedPair, first: int, last: int) -> _Span | None:
-        if last >= len(pair.source) or pair.source[last] not in self._source_words:
+        if last >= len(pair.source) or not _is_term_word(pair.source[last], self._source_language):
             return None
         span = _span(pair, first, last)
         if span is None:
             return None
         inner = range(span.target_first, span.target_last + 1)
-        content = [j for j in inner if pair.target[j] in self._target_words]
+        content = [j for j in inner if _is_term_word(pair.target[j], self._language)]
         if not content or content[-1] - content[0] >= _LONGEST_TARGET:
             return None
         text = "".join(pair.source[first : last + 1] + pair.target[content[0] : content[-1] + 1])
@@ -112,7 +107,7 @@ class Augmenter:
         forms = []
         for token in tokens:
             word = token.strip()
-            form = lemma(word, self._language) if token in self._target_words else word
+            form = lemma(word, self._language) if _is_term_word(token, self._language) else word
             if whole and form.lower() != word.lower():
                 form = form[0] + word[1:] if form[0].lower() == word[0].lower() else word
             forms.append(token.replace(word, form))
@@ -121,7 +116,7 @@ class Augmenter:
     def _paradigm(self, word: str) -> tuple[object, ...]:
         """Equal for words that inflect alike, and mostly take the same articles."""
         form, base = word.lower(), lemma(word, self._language).lower()
-        shared = len(os.path.commonprefix([form, base]))
+        shared = Prefix.similarity(form, base)
         return base[max(0, shared - 1) :], form[shared:], word[0].isupper(), form[0] in "aeiouhéè"
 
     def _another(self, token: str) -> str:
@@ -129,15 +124,35 @@ class Augmenter:
         word = token.strip()
         return token.replace(word, self._random.choice(self._alike[self._paradigm(word)] or [word]))
 
+    def with_names(self, pair: AlignedPair) -> AlignedPair:
+        """Swap numbers, and a word, for ones that stand alike on both sides and must be copied."""
+        source, target, choose = pair.source.copy(), pair.target.copy(), self._random.choice
+        numbers = [(i, j) for i, j in pair.links if source[i].strip().isdigit()]
+        swaps = [
+            (i, j, str(self._random.randrange(2, 10 ** choose((1, 2, 2, 3, 4)))))
+            for i, j in numbers
+            if source[i].strip() == target[j].strip() != "1"
+        ]
+        if spans := [s for s in self._words(pair) if s.target_first == s.target_last]:
+            acronym = "".join(self._random.choices(string.ascii_uppercase, k=choose((2, 3, 4))))
+            number = str(self._random.randrange(10 ** choose((2, 3, 4))))
+            name = choose((acronym, number, *[choose(self._names).capitalize()] * 2))
+            span = choose(spans)
+            swaps.append((span.first, span.target_first, name))
+        for i, j, name in swaps:
+            source[i] = source[i].replace(source[i].strip(), name)
+            target[j] = target[j].replace(target[j].strip(), name)
+        return AlignedPair(source, target, pair.links)
+
+    def _words(self, pair: AlignedPair) -> list[_Span]:
+        spans = (self._term(pair, first, first) for first in range(len(pair.source)))
+        return [span for span in spans if span]
+
     def with_codes(self, pair: AlignedPair) -> AlignedPair:
         """Swap words for placeholders, or wrap them in tags, on both sides of a pair with none."""
         if MASK.search("".join(pair.source)):
             return pair
-        spans = [
-            span
-            for first, token in enumerate(pair.source)
-            if token in self._source_words and (span := self._term(pair, first, first))
-        ]
+        spans = self._words(pair)
         count = min(len(spans), MASKS // 2, 1 + int(self._random.expovariate(0.6)))
         source, target = [[token] for token in pair.source], [[token] for token in pair.target]
         masks = map(mask_char, range(MASKS))
@@ -155,6 +170,10 @@ class Augmenter:
         return _flattened(source, target, pair)
 
 
+def _is_term_word(token: str, language: str) -> bool:
+    return is_content_word(token, language) and token.strip().isalpha()
+
+
 def _span(pair: AlignedPair, first: int, last: int) -> _Span | None:
     targets = [j for i, j in pair.links if first <= i <= last]
     if not targets:
@@ -170,7 +189,9 @@ def _flattened(source: list[list[str]], target: list[list[str]], old: AlignedPai
 
     def places(cells: list[list[str]]) -> list[int]:
         starts = accumulate(map(len, cells), initial=0)
-        return [at + (len(c) > 1 and not MASK.match(c[1])) for at, c in zip(starts, cells, strict=False)]
+        return [
+            at + (len(c) > 1 and not MASK.match(c[1])) for at, c in zip(starts, cells, strict=False)
+        ]
 
     sources, targets = places(source), places(target)
     flat = [[token for cell in cells for token in cell] for cells in (source, target)]

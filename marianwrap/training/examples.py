@@ -11,6 +11,7 @@ from marianwrap.training.pairs import AlignedPair
 Pairs = Callable[[], Iterable[AlignedPair]]  # reads the corpus anew on each call
 
 _CODE_SHARE = 0.08  # pairs with codes that it takes to learn to carry them
+_NAME_SHARE = 0.25  # pairs that get a copy with made-up names, since small models copy poorly
 _ENOUGH_PAIRS = 100_000
 _MOST_ROUNDS = 8
 
@@ -30,6 +31,8 @@ def examples(
     for _ in range(rounds):
         for pair in corpus():
             yield Example(pair)
+            if draw() < _NAME_SHARE:
+                yield Example(augmenter.with_names(pair))
             if draw() < lacking:
                 pair = augmenter.with_codes(pair)
                 yield Example(pair)

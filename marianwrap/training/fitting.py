@@ -1,6 +1,5 @@
 """Training a model's weights: from nothing, or onward from those of another model."""
 
-import shutil
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,8 @@ from marianwrap.marian.configs import Corpus, Schedule, sum_factors, training_co
 from marianwrap.marian.devices import Devices
 from marianwrap.marian.program import Marian
 from marianwrap.marian.trainer import Update, train
-from marianwrap.models.folder import Model, write_model
+from marianwrap.models.copying import copy_model
+from marianwrap.models.folder import Model
 from marianwrap.models.weights import Weights
 from marianwrap.outputs import replacing_folder
 
@@ -46,10 +46,8 @@ class Fitting:
         return self.from_nothing(folder, architecture | {"pretrained-model": str(weights)})
 
 
-def assemble(shell: Model, weights: list[Path], folder: Path) -> Model:
-    """Write a model with the manifest and vocabularies of `shell`, and these trained weights."""
+def assemble(model: Model, folder: Path) -> Model:
+    """Write a model whose weights may lie elsewhere into one folder."""
     with replacing_folder(folder) as scratch:
-        model = write_model(scratch, shell.manifest, shell.text_files(), shell.pieces(), len(weights))
-        for trained, path in zip(weights, model.weights, strict=True):
-            shutil.copyfile(trained, path)
+        copy_model(model, scratch, model.manifest)
     return Model.open(folder)

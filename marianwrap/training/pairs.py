@@ -24,8 +24,7 @@ def write_texts(path: Path, texts: Iterable[tuple[str, str]]) -> int:
 
 
 def read_texts(path: Path) -> Iterator[tuple[str, str]]:
-    for source, target in _rows(path):
-        yield source, target
+    return ((source, target) for source, target in _rows(path))
 
 
 def align_texts(

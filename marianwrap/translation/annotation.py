@@ -7,7 +7,9 @@ from marianwrap.marian.vocabulary import Factor, Token
 from marianwrap.models.folder import Model
 
 # What OPUS-MT's preprocessing does that its SentencePiece models do not; lengths are kept.
-_OPUS_PUNCTUATION = str.maketrans("，、”“∶：？《》）！（；」「～’━〈〉【】％。．", ',,"":' + ':?"")!(;""~\'-<>[]%..')
+_OPUS_PUNCTUATION = str.maketrans(
+    "，、”“∶：？《》）！（；」「～’━〈〉【】％。．", ',,"":' + ':?"")!(;""~\'-<>[]%..'
+)
 
 
 class Hint(NamedTuple):
@@ -27,7 +29,9 @@ def annotate(text: str, hints: Sequence[Hint], model: Model) -> Annotated:
     """Mark each term's pieces, and follow them with its lemma's. Hints are in text order."""
     source, target = model.subwords
     manifest = model.manifest
-    pieces, offsets = source.locate(text.translate(_OPUS_PUNCTUATION) if manifest.normalise else text)
+    pieces, offsets = source.locate(
+        text.translate(_OPUS_PUNCTUATION) if manifest.normalise else text
+    )
     result = Annotated([], [])
     if manifest.language_token:
         result.tokens.append((manifest.language_token, Factor.WORD))

@@ -11,7 +11,13 @@ from marianwrap.text.masking import intact
 from marianwrap.translation.drafts import Draft, Reading, text_of
 from marianwrap.translation.forcing import Job, TermForcer
 from marianwrap.translation.parts import Part
-from marianwrap.translation.verification import faults, missing_terms, with_codes_intact
+from marianwrap.translation.verification import (
+    Faults,
+    faults,
+    misplaced_terms,
+    with_codes_intact,
+    without_surplus_masks,
+)
 
 
 class Decoded(NamedTuple):
@@ -28,8 +34,7 @@ class PartTranslator:
         try:
             return self._translate(parts, glossary)
         except MarianError:
-            # If even this fails, no part is to blame, and the error stands.
-            self._decoder.decode([Request("")])
+            self._decoder.probe()  # if even this fails, no part is to blame, and the error stands
         return self._isolate(parts, glossary)
 
     def _isolate(self, parts: Sequence[Part], glossary: Glossary | None) -> list[Decoded]:
@@ -46,36 +51,41 @@ class PartTranslator:
         lists = self._decoder.decode([Request(reading.line) for reading in readings])
         checked = glossary if self._repair else None
         best = [_choose(r, found, checked) for r, found in zip(readings, lists, strict=True)]
-        texts = [reading.text(chosen) for reading, chosen in zip(readings, best, strict=True)]
-        jobs = {}
+        forcer = None
         if checked and self._decoder.can_force:
-            jobs = {
-                index: Job(reading, reading.draft(best[index]))
-                for index, reading in enumerate(readings)
-                if missing_terms(texts[index], reading.part.terms, checked)
-            }
-            TermForcer(self._model, self._decoder, checked).repair(list(jobs.values()))
-        results = []
-        for index, (reading, text) in enumerate(zip(readings, texts, strict=True)):
-            draft = jobs[index].draft if index in jobs else None
-            text = text if draft is None else text_of(draft)
-            if draft is None and not intact(text, reading.part.masked):
-                draft = reading.draft(best[index])
-            results.append(finished(text, draft, reading))
-        return results
+            forcer = TermForcer(self._model, self._decoder, checked)
+        results, jobs = {}, {}
+        for index, (reading, chosen) in enumerate(zip(readings, best, strict=True)):
+            text, part = reading.text(chosen), reading.part
+            if not intact(text, part.masked) or (forcer and forcer.needs_repair(text, part.terms)):
+                jobs[index] = Job(
+                    reading, without_surplus_masks(reading.draft(chosen), part.masked)
+                )
+            else:
+                results[index] = _finished(text, [], reading)
+        if forcer:
+            forcer.repair(list(jobs.values()))
+        for index, job in jobs.items():
+            results[index] = _finished(text_of(job.draft), job.draft, job.reading)
+        return [results[index] for index in range(len(parts))]
 
 
 def _choose(reading: Reading, found: list[Hypothesis], glossary: Glossary | None) -> Hypothesis:
     """The likeliest of those with the fewest faults."""
-    ranked = []
+    ranked: list[tuple[Faults, int]] = []
     for hypothesis in found:
-        ranked.append((faults(reading.text(hypothesis), reading, glossary), len(ranked)))
+        counted = faults(reading.text(hypothesis), reading, glossary)
+        if glossary and ranked and counted.terms < ranked[0][0].terms:
+            # A term that stands for some other word has not displaced the wrong rendering.
+            astray = misplaced_terms(reading.draft(hypothesis), reading.part.terms, glossary)
+            counted = counted._replace(terms=counted.terms + astray)
+        ranked.append((counted, len(ranked)))
         if not any(ranked[-1][0]):
             break
     return found[min(ranked)[1]] if found else Hypothesis((), 0.0, "")
 
 
-def finished(text: str, draft: Draft | None, reading: Reading) -> Decoded:
+def _finished(text: str, draft: Draft, reading: Reading) -> Decoded:
     if not text.strip():
         return Decoded(None, ("the model gave no translation",))
     mended = with_codes_intact(text, draft, reading.part.masked)

@@ -1,7 +1,8 @@
 """A part as the model reads it, and translations of it whose words know their source."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from itertools import accumulate, count
 from typing import NamedTuple
@@ -31,6 +32,25 @@ Draft = list[Cell]
 
 def text_of(draft: Sequence[Cell]) -> str:
     return "".join(cell.text for cell in draft).strip(" ")
+
+
+def linked_cells(draft: Draft, start: int, end: int) -> list[int]:
+    """The cells that translate some of the source text between two offsets."""
+    return [i for i, cell in enumerate(draft) if any(start <= at < end for at in cell.origins)]
+
+
+def cells_at(draft: Draft, start: int, end: int) -> range:
+    """The cells that hold the draft's own text between two offsets."""
+    ends = list(accumulate(len(cell.text) for cell in draft))
+    return range(bisect_right(ends, start), bisect_left(ends, end) + 1)
+
+
+def neighbouring_places(draft: Draft, start: int, end: int) -> list[int]:
+    """The places beside the translations of what stands before and after some source text."""
+    linked = [(at, i) for i, cell in enumerate(draft) for at in cell.origins if at >= 0]
+    left = max(((at, i) for at, i in linked if at < start), default=(0, -1))[1]
+    right = min(((at, i) for at, i in linked if at >= end), default=(0, len(draft)))[1]
+    return list(dict.fromkeys([left + 1, right, max(left, 0), min(right + 1, len(draft))]))
 
 
 class Reading:
@@ -87,11 +107,19 @@ class Reading:
 
     def draft(self, hypothesis: Hypothesis) -> Draft:
         words, places = self._words(hypothesis.pieces)
-        origins: list[set[int]] = [set() for _ in words]
+        origins: list[list[int]] = [[] for _ in words]
         for source, target in hypothesis.alignment():
             if source < len(self.origins) and target in places:
-                origins[places[target]].add(self.origins[source])
-        return [Cell(self._masked(w), frozenset(o)) for w, o in zip(words, origins, strict=True)]
+                origins[places[target]].append(self.origins[source])
+        # One stray piece does not make a word the translation of another source word.
+        spaces = [at for at, char in enumerate(self.part.masked.text) if not char.isalnum()]
+        draft = []
+        for word, linked in zip(words, origins, strict=True):
+            votes = Counter(bisect_left(spaces, at) for at in linked)
+            most = max(votes.values(), default=0)
+            kept = (at for at in linked if 2 * votes[bisect_left(spaces, at)] > most)
+            draft.append(Cell(self._masked(word), frozenset(kept)))
+        return draft
 
     def by_word(self, pieces: Sequence[str], values: Sequence[float]) -> list[float]:
         """Add up the values of each word's pieces."""

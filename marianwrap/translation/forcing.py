@@ -15,15 +15,28 @@ from marianwrap.marian.decoder import Hypothesis, MarianDecoder, Request
 from marianwrap.marian.vocabulary import UNKNOWN
 from marianwrap.models.folder import Model
 from marianwrap.terms.glossary import Glossary, TermMatch
-from marianwrap.text.articles import alternatives
-from marianwrap.text.masking import MASK
+from marianwrap.text.inflection import paradigm
 from marianwrap.text.morphology import stem
-from marianwrap.text.words import is_unspaced
-from marianwrap.translation.drafts import Cell, Draft, Reading, text_of
+from marianwrap.text.words import fold
+from marianwrap.translation.drafts import (
+    Draft,
+    Reading,
+    cells_at,
+    linked_cells,
+    neighbouring_places,
+    text_of,
+)
+from marianwrap.translation.splicing import Choice, Scored, Splice, Splicer
 from marianwrap.translation.verification import faults, missing_terms
 
-TUNE = {"forms": 8, "form_cost": 0.5, "left": 2.0, "norm": 1.0, "redecode": 0.0, "drop": 1.0, "contrast": None, "extra": 2.0}
 _FORCED = -1  # among a cell's origins, marks a term that was put in
+_MOST_FORMS = 7
+# Costs, in log probability, tuned on dev.
+_WORD_COST = 2.0  # for each word of the wrong rendering that stays, and each other word that goes
+_TACKED_ON = 20.0  # for leaving a wrong rendering whole: a last resort
+_OTHER_FORM, _OTHER_NUMBER = 0.5, 8.0
+_NEEDY = 1.0  # the least log probability that a word loses without the term, if it renders it
+_JOINTS = ("-", "'", "’")
 
 
 @dataclass
@@ -32,241 +45,222 @@ class Job:
 
     reading: Reading
     draft: Draft
-    given_up: list[TermMatch] = field(default_factory=list)
+    tried: set[TermMatch] = field(default_factory=set)
     removed: set[str] = field(default_factory=set)  # stems of the wrong renderings
     score: float = 0.0
 
 
-class _Splice(NamedTuple):
-    """Cells `start` to `end` give way to `form`, which follows the text `before`."""
-
-    start: int
-    end: int
-    before: str
-    form: str
-    cost: float  # against it, in the model's log probability
+class _Task(NamedTuple):
+    job: Job
+    term: TermMatch
+    cells: range | None  # where it stands already, if only its form is wrong
+    taken: set[int]  # the cells of the terms that are there
 
 
 class TermForcer:
     def __init__(self, model: Model, decoder: MarianDecoder, glossary: Glossary) -> None:
         self._model, self._decoder, self._glossary = model, decoder, glossary
         self._language = model.pair.target
+        self._splicer = Splicer(decoder, self._language)
 
-    def repair(self, jobs: Sequence[Job]) -> None:
+    def needs_repair(self, text: str, terms: Sequence[TermMatch]) -> bool:
+        return any(
+            term.binding and term.target and (not at or self._misinflected(term, text[slice(*at)]))
+            for term, at in zip(terms, self._glossary.locate(terms, text), strict=True)
+        )
+
+    def repair(self, jobs: Sequence[Job], *, keep_rest: bool = False) -> None:
         """Change each job's draft to one that has its terms."""
-        waiting = list(jobs)
-        while work := [(job, term) for job in waiting if (term := self._next_term(job))]:
-            waiting = [job for job, _ in work]
-            self._splice(work)
-        self._continue([job for job in jobs if any(_FORCED in c.origins for c in job.draft)])
+        waiting = jobs
+        while tasks := [task for job in waiting if (task := self._next_task(job))]:
+            waiting = [task.job for task in tasks]
+            self._splice(tasks)
+        if not keep_rest:
+            self._continue([job for job in jobs if any(_FORCED in c.origins for c in job.draft)])
 
-    def _next_term(self, job: Job) -> TermMatch | None:
-        terms = job.reading.part.terms
-        missing = missing_terms(text_of(job.draft), terms, self._glossary)
-        for term in missing:
-            # Of several occurrences of one term, verification credits the first.
-            alike = [t for t in terms if t.entry == term.entry and t not in job.given_up]
-            for candidate in alike if len(alike) > 1 else ():
-                linked = [job.draft[i] for i in _linked(job.draft, candidate)]
-                if not self._has(text_of(linked), candidate):
-                    return candidate
-            if term in alike:
-                return term
+    def _numbers(self, term: TermMatch, form: str) -> set[str]:
+        forms = paradigm(term.target, self._language)
+        return {one.kind for one in forms if fold(one.text) == fold(form)}
+
+    def _misinflected(self, term: TermMatch, found: str) -> bool:
+        wanted = self._glossary.forms(term)[0]
+        if fold(found) == fold(wanted):
+            return False
+        ours, theirs = self._numbers(term, wanted), self._numbers(term, found)
+        if not theirs:  # each word is a form of its own, but together they may be none
+            stems = self._stems(found)
+            return (
+                stems.total() > 1
+                and stems == self._stems(wanted)
+                and found.count(" ") == wanted.count(" ")
+            )
+        return ours.isdisjoint(theirs) and ours | theirs == {"singular", "plural"}
+
+    def _next_task(self, job: Job) -> _Task | None:
+        draft, terms, text = job.draft, job.reading.part.terms, text_of(job.draft)
+        places: dict[TermMatch, range] = {}
+        for term, span in zip(terms, self._glossary.locate(terms, text), strict=True):
+            if span:
+                cells = cells_at(draft, *span)
+                # Verification credits the first of a repeated term; alignment knows better.
+                free = [
+                    other for other in terms if other.entry == term.entry and other not in places
+                ]
+                linked = (other for other in free if set(cells).intersection(_linked(draft, other)))
+                places[next(linked, free[0])] = cells
+        taken = {at for cells in places.values() for at in cells}
+        for term in sorted(terms, key=places.__contains__):
+            if term.binding and term.target and term not in job.tried:
+                at = places.get(term)
+                if not at or self._misinflected(term, text_of(draft[at.start : at.stop])):
+                    job.tried.add(term)
+                    return _Task(job, term, at, taken)
         return None
 
-    def _has(self, text: str, term: TermMatch) -> bool:
-        return self._glossary.verify([term], text)[0]
+    def _splice(self, tasks: list[_Task]) -> None:
+        missing = [task for task in tasks if not task.cells]
+        options = list(map(self._places, missing, self._renderings(missing)))
+        placed = iter(self._best(missing, options))
+        wordings = []
+        for task in tasks:
+            cells = task.cells
+            if not cells and (place := next(placed)):
+                cells = range(place.splice.start, place.splice.end)
+            wordings.append([] if cells is None else list(self._wordings(task, cells)))
+        for (job, term, cells, _), best in zip(tasks, self._best(tasks, wordings), strict=True):
+            if best:
+                if not cells:
+                    job.removed.update(self._stems(text_of(job.draft[slice(*best.splice[:2])])))
+                job.draft = self._splicer.applied(job.draft, best, frozenset({_FORCED, term.start}))
+                job.score = best.score
 
-    def _splice(self, work: list[tuple[Job, TermMatch]]) -> None:
-        renderings = self._renderings(work)
-        places = self._best(
-            work,
-            [list(self._places(*item, cells)) for item, cells in zip(work, renderings, strict=True)],
-        )
-        wordings = [
-            list(self._wordings(job, term, place)) if place else []
-            for (job, term), place in zip(work, places, strict=True)
-        ]
-        for (job, term), splice in zip(work, self._best(work, wordings), strict=True):
-            job.given_up.append(term)
-            if splice:
-                wrong = job.draft[splice.start : splice.end]
-                job.removed.update(self._stems(text_of(wrong)))
-                job.draft = self._spliced(job.draft, splice, term)
-
-    def _renderings(self, work: list[tuple[Job, TermMatch]]) -> list[list[int]]:
+    def _renderings(self, tasks: list[_Task]) -> list[list[int]]:
         """The cells that render each term now."""
-        contrast = TUNE["contrast"]
-        if not (contrast if contrast is not None else not self._model.manifest.guided_alignment):
-            return [_linked(job.draft, term) for job, term in work]
+        if self._model.manifest.guided_alignment:
+            return [_linked(task.job.draft, task.term) for task in tasks]
         # Unguided attention cannot be trusted: find the words that need the term to be likely.
-        requests = []
-        for job, term in work:
+        requests: list[Request] = []
+        for job, term, *_ in tasks:
             reading = job.reading
             blind = [
                 (UNKNOWN, factor) if term.start <= origin < term.end else (piece, factor)
                 for (piece, factor), origin in zip(reading.tokens, reading.origins, strict=True)
             ]
             pieces = reading.pieces(text_of(job.draft)) or ()
-            requests += [Request(reading.line, pieces), Request(self._model.spelling(blind), pieces)]
-        scores = self._decoder.score(requests)
+            requests += Request(reading.line, pieces), Request(self._model.spelling(blind), pieces)
+        scores = iter(self._decoder.score(requests))
         renderings = []
-        for number, (job, term) in enumerate(work):
-            seeing, blinded = scores[2 * number : 2 * number + 2]
-            drops = [one - other for one, other in zip(seeing, blinded, strict=True)]
-            by_cell = job.reading.by_word(requests[2 * number].prefix, drops)[: len(job.draft)]
-            floor = max(TUNE["drop"], max(by_cell, default=0) / 3)
-            needy = [i for i, drop in enumerate(by_cell) if drop >= floor]
+        for (job, term, *_), request in zip(tasks, requests[::2], strict=True):
+            drops = [one - other for one, other in zip(next(scores), next(scores), strict=True)]
+            by_cell = job.reading.by_word(request.prefix, drops)[: len(job.draft)]
+            floor = max(_NEEDY, max(by_cell, default=0) / 3)
+            needy = [at for at, drop in enumerate(by_cell) if drop >= floor]
             renderings.append(needy or _linked(job.draft, term))
         return renderings
 
-    def _places(self, job: Job, term: TermMatch, rendering: list[int]) -> Iterator[_Splice]:
-        draft = job.draft
+    def _places(self, task: _Task, rendering: list[int]) -> list[Splice]:
+        draft, term = task.job.draft, task.term
+        content = [self._splicer.is_content(cell.text) for cell in draft]
         free = [
-            cell.text.strip().isalnum() or cell.text in ("-", "'", "’")
-            for cell in draft
-        ]  # fmt: skip
-        for i, cell in enumerate(draft):
-            free[i] &= _FORCED not in cell.origins
-        wrong = [i for i in rendering if free[i] and self._is_content(draft[i].text)]
-        wrong = wrong or [i for i in rendering if free[i]]
-        spans = set()
-        for first in wrong:
-            for last in wrong:
-                if 0 <= last - first <= 2 * term.target.count(" ") + 4:
-                    spans.add((first, last + 1))
-        for start, end in list(spans):
-            if start and not draft[start - 1].origins - set(range(term.start, term.end)):
-                spans.add((start - 1, end))
-            spans.update((start - 1, end) for _ in [0] if draft[start].text[:1] != " ")
-        near = _near(draft, term, len(job.reading.part.masked.text))
+            at not in task.taken and (cell.text.strip().isalnum() or cell.text in _JOINTS)
+            for at, cell in enumerate(draft)
+        ]
+        rendering = [at for at in rendering if free[at]]
+        wrong = [at for at in rendering if content[at]]
+        reach = 2 * term.target.count(" ") + 4
+        spans = {
+            _whole_words(draft, first, last + 1)
+            for first in wrong
+            for last in wrong
+            if 0 <= last - first <= reach
+        }
+        near = neighbouring_places(draft, term.start, term.end)
         if not wrong:
-            spans.update((at, at + length) for at in near for length in (0, 1))
-        spans = {(a, b) for a, b in spans if a >= 0 and b <= len(draft) and all(free[a:b])}
-        # Should every replacement lose another term, the term can still go in beside them.
-        spans.update((at, at) for at in (wrong[:1] or near[:1] or [len(draft)]))
+            spans.update(_whole_words(draft, at, at + 1) for at in rendering + near)
+            spans.update((at, at) for at in near)
+        spans = {(a, b) for a, b in spans if b <= len(draft) and all(free[a:b])}
+        # Where the rendering is shared with another term, the term can only go in beside it.
+        beside = [at + step for at in (wrong or _linked(draft, term))[:1] for step in (0, 1)]
+        spans.update((at, at) for at in (beside or near) if not spans or not wrong)
+        inside = {at for at in task.taken if at - 1 in task.taken}
+        spans = {(a, b) for a, b in spans if a < b or (a not in inside and _is_gap(draft, a))}
         form = self._glossary.forms(term)[0]
-        for start, end in sorted(spans):
-            left = sum(not start <= i < end for i in wrong)
-            extra = sum(i not in wrong and self._is_content(draft[i].text) for i in range(start, end))
-            cost = TUNE["left"] * left + TUNE["extra"] * extra + (20 if wrong and start == end else 0)
-            before = self._before(draft, start, end)
-            yield _Splice(start, end, alternatives(before, form, self._language)[0] if before.endswith(("'", "’")) else before, form, cost)
+        splices = []
+        for start, end in sorted(spans or {(0, 0), (len(draft), len(draft))}):
+            left = sum(not start <= at < end for at in wrong)
+            extra = sum(content[at] and at not in wrong for at in range(start, end))
+            cost = _WORD_COST * left + _WORD_COST * extra + _TACKED_ON * (start == end and left)
+            splices.append(next(self._splicer.splices(draft, start, end, form, cost)))
+        return splices
 
-    def _wordings(self, job: Job, term: TermMatch, place: _Splice) -> Iterator[_Splice]:
-        before = self._before(job.draft, place.start, place.end)
-        for rank, form in enumerate(self._glossary.forms(term)[: TUNE["forms"]]):
-            for choice in alternatives(before, form, self._language) or [before]:
-                yield place._replace(before=choice, form=form, cost=TUNE["form_cost"] * min(rank, 4))
+    def _wordings(self, task: _Task, cells: range) -> Iterator[Splice]:
+        forms = self._glossary.forms(task.term)
+        wanted = self._numbers(task.term, forms[0])
+        for rank, form in enumerate(forms[:_MOST_FORMS]):
+            cost = _OTHER_FORM * bool(rank)
+            if rank and wanted.isdisjoint(self._numbers(task.term, form)):
+                cost += _OTHER_NUMBER
+            yield from self._splicer.splices(task.job.draft, cells.start, cells.stop, form, cost)
 
-    def _before(self, draft: Draft, start: int, end: int) -> str:
-        before = text_of(draft[:start])
-        if not before or is_unspaced(self._language):
-            return before
-        spaced = draft[start].text[:1].isspace() if start < end else before[-1] not in "'’(\"[“"
-        return before + (draft[start].text[0] if start < end and spaced else " " * spaced)
-
-    def _best(
-        self, work: list[tuple[Job, TermMatch]], choices: list[list[_Splice]]
-    ) -> list[_Splice | None]:
-        """For each job, the likeliest splice that adds its term and loses no other."""
-        options = [
-            [
-                (splice, text, pieces)
-                for splice in splices
-                for text in [_joined(job.draft, splice, self._language)]
-                if (pieces := job.reading.pieces(text))
-            ]
-            for (job, _), splices in zip(work, choices, strict=True)
+    def _best(self, tasks: list[_Task], splices: list[list[Splice]]) -> list[Scored | None]:
+        """For each task, the likeliest splice that has its term and loses no other."""
+        choices = [
+            Choice(t.job.reading, t.job.draft, s) for t, s in zip(tasks, splices, strict=True)
         ]
-        requests = [
-            Request(job.reading.line, pieces)
-            for (job, _), found in zip(work, options, strict=True)
-            for _, _, pieces in found
-        ]
-        scores = iter(self._decoder.score(requests))
-        best: list[_Splice | None] = []
-        for (job, _), found in zip(work, options, strict=True):
-            terms = job.reading.part.terms
-            lacking = len(missing_terms(text_of(job.draft), terms, self._glossary))
-            scored = [(next(scores), splice, text) for splice, text, _ in found]
-            scored.sort(key=lambda o: o[1].cost - sum(o[0]) - TUNE["norm"] * len(o[0]))
-            best.append(None)
-            for piece_scores, splice, text in scored:
-                if len(missing_terms(text, terms, self._glossary)) < lacking:
-                    best[-1], job.score = splice, sum(piece_scores) / len(piece_scores)
-                    break
+        best = []
+        for task, ranked in zip(tasks, self._splicer.ranked(choices), strict=True):
+            terms = task.job.reading.part.terms
+            most = len(missing_terms(text_of(task.job.draft), terms, self._glossary)) - (
+                not task.cells
+            )
+            fit = (
+                one for one in ranked if len(missing_terms(one.text, terms, self._glossary)) <= most
+            )
+            best.append(next(fit, None))
         return best
-
-    def _spliced(self, draft: Draft, splice: _Splice, term: TermMatch) -> Draft:
-        text = _joined(draft, splice, self._language)
-        cells = [Cell(word) for word in tokens(text, self._language)]
-        head = len(tokens(splice.before, self._language))
-        tail = len(cells) - (len(draft) - splice.end)
-        for i in range(len(cells)):
-            if head <= i < tail:
-                origins = frozenset({_FORCED, term.start})
-            elif i >= tail:
-                origins = draft[splice.end + i - tail].origins
-            else:
-                origins = draft[min(i, splice.start - 1)].origins
-            cells[i] = Cell(cells[i].text, origins)
-        return cells
 
     def _continue(self, jobs: list[Job]) -> None:
         """Let the model finish each draft from its last forced term, if it does that better."""
         work = []
         for job in jobs:
-            last = max(i for i, cell in enumerate(job.draft) if _FORCED in cell.origins)
-            more = any(cell.text.strip().isalpha() for cell in job.draft[last + 1 :])
-            if more and (prefix := job.reading.pieces(text_of(job.draft[: last + 1]))):
-                work.append((job, Request(job.reading.line, prefix)))
-        lists = self._decoder.decode([request for _, request in work])
-        for (job, _), hypotheses in zip(work, lists, strict=True):
-            if better := next((h for h in hypotheses if self._improves(job, h)), None):
+            end = 1 + max(at for at, cell in enumerate(job.draft) if _FORCED in cell.origins)
+            more = any(cell.text.strip().isalpha() for cell in job.draft[end:])
+            if more and (prefix := job.reading.pieces(text_of(job.draft[:end]))):
+                work.append((job, len(text_of(job.draft[:end])), Request(job.reading.line, prefix)))
+        lists = self._decoder.decode([request for *_, request in work])
+        for (job, length, _), hypotheses in zip(work, lists, strict=True):
+            if better := next((h for h in hypotheses if self._improves(job, length, h)), None):
                 job.draft = job.reading.draft(better)
 
-    def _improves(self, job: Job, hypothesis: Hypothesis) -> bool:
+    def _improves(self, job: Job, forced: int, hypothesis: Hypothesis) -> bool:
         old, new = text_of(job.draft), job.reading.text(hypothesis)
-        if hypothesis.score <= job.score + TUNE["redecode"]:
+        if hypothesis.score <= job.score or new[forced : forced + 1].isalnum():
             return False
         had, has = self._stems(old), self._stems(new)
-        if any(has[word] > had[word] for word in job.removed):  # the wrong rendering came back
+        own = self._stems(text_of([cell for cell in job.draft if _FORCED in cell.origins]))
+        if any(has[word] > had[word] for word in (*job.removed, *own)):  # rendered twice
             return False
         before, after = (faults(text, job.reading, self._glossary) for text in (old, new))
         return all(now <= then for now, then in zip(after, before, strict=True))
 
-    def _is_content(self, word: str) -> bool:
-        return len(word.strip()) > (0 if is_unspaced(self._language) else 3)
-
     def _stems(self, text: str) -> Counter[str]:
-        words = filter(self._is_content, tokens(text, self._language))
+        words = filter(self._splicer.is_content, tokens(text, self._language))
         return Counter(stem(word.strip(), self._language) for word in words)
 
 
 def _linked(draft: Draft, term: TermMatch) -> list[int]:
-    return [i for i, c in enumerate(draft) if any(term.start <= at < term.end for at in c.origins)]
+    return linked_cells(draft, term.start, term.end)
 
 
-def _near(draft: Draft, term: TermMatch, length: int) -> list[int]:
-    """Places beside the translations of the term's neighbours, for a term that was left out."""
-    linked = [(at, i) for i, cell in enumerate(draft) for at in cell.origins if at != _FORCED]
-    left = max(((at, i) for at, i in linked if at < term.start), default=None)
-    right = min(((at, i) for at, i in linked if at >= term.end), default=None)
-    places = [round(term.start / length * len(draft))]
-    for neighbour in filter(None, (left, right)):
-        places += [neighbour[1], neighbour[1] + 1]
-    return list(dict.fromkeys(places))
+def _whole_words(draft: Draft, start: int, end: int) -> tuple[int, int]:
+    """Widen a span over the parts of a hyphenated word, unless they translate something else."""
+    own = frozenset().union(*(cell.origins for cell in draft[start:end]))
+    while start > 1 and draft[start - 1].text == "-" and draft[start - 2].origins <= own:
+        start -= 2
+    while end + 1 < len(draft) and draft[end].text == "-" and draft[end + 1].origins <= own:
+        end += 2
+    return start, end
 
 
-def _joined(draft: Draft, splice: _Splice, language: str) -> str:
-    form, after = splice.form, "".join(cell.text for cell in draft[splice.end :])
-    old = text_of(draft[splice.start :])
-    opens = not any(map(str.isalnum, MASK.sub("", splice.before)))
-    if old[:1].isupper() and (opens or splice.before.rstrip()[-1] in '«"“„:.(') and form.islower():
-        form = form[0].upper() + form[1:]
-        if splice.start == splice.end and old[1:2].islower() and not language.startswith("de"):
-            after = after.replace(old[0], old[0].lower(), 1)
-    if (after[:1].isalnum() or (splice.start == splice.end and MASK.match(after))) and not is_unspaced(language):
-        after = " " + after
-    return splice.before + form + after
+def _is_gap(draft: Draft, at: int) -> bool:
+    return at >= len(draft) or draft[at].text not in _JOINTS

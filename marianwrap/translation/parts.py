@@ -77,7 +77,7 @@ def _fitted(
     part = _part(segment, first, last, terms, model) if last - first < 8000 else None
     if part and not any(map(str.isalpha, part.masked.text)):
         yield unmask(part.masked.text, part.masked)
-    elif part and _fits(part, model):
+    elif part and fits(part, model):
         yield part
     else:
         at = _best_cut(text, first, last, terms)
@@ -86,7 +86,7 @@ def _fitted(
     yield unmask(text[last:end], segment)
 
 
-def _fits(part: Part, model: Model) -> bool:
+def fits(part: Part, model: Model) -> bool:
     if len(part.masked.codes) > MASKS or len(part.terms) > _MOST_TERMS:
         return False
     limit = model.manifest.max_length
@@ -116,12 +116,16 @@ def _best_cut(text: str, start: int, end: int, terms: Sequence[TermMatch]) -> in
 def _part(segment: Masked, start: int, end: int, terms: Sequence[TermMatch], model: Model) -> Part:
     text = segment.text[start:end]
     terms = [term._replace(start=term.start - start, end=term.end - start) for term in terms]
-    capitals = _is_in_capitals(text, model)
+    written, capitals = text, _is_in_capitals(text, model)
+    if capitals:
+        text = "".join(char.lower() if len(char.lower()) == 1 else char for char in text)
+        text = written[0] + text[1:]
+        terms = [term._replace(text=text[term.start : term.end]) for term in terms]
     spots = [(*m.span(), segment.codes[mask_index(m[0])]) for m in MASK.finditer(text)]
     kept = []
     for term in terms:
         if term.entry.do_not_translate:
-            spots.append((term.start, term.end, _literal(text[term.start : term.end])))
+            spots.append((term.start, term.end, _literal(written[term.start : term.end])))
         elif term.binding and model.target_pieces(term.target) is None:
             spots.append((term.start, term.end, _literal(term.target)))
         else:
@@ -129,10 +133,7 @@ def _part(segment: Masked, start: int, end: int, terms: Sequence[TermMatch], mod
     for low, high in _unspellable(text, model):
         taken = [(t.start, t.end) for t in kept] + [(a, b) for a, b, _ in spots]
         if not any(a < high and low < b for a, b in taken):
-            spots.append((low, high, _literal(text[low:high])))
-    if capitals:
-        text = "".join(char.lower() if len(char.lower()) == 1 else char for char in text)
-        text = text[0].upper() + text[1:]
+            spots.append((low, high, _literal(written[low:high])))
     spots.sort()
     result, done = "", 0
     for index, (low, high, _) in enumerate(spots):
@@ -173,4 +174,6 @@ def _unspellable(text: str, model: Model) -> list[tuple[int, int]]:
             for word in words(text, model.pair.source)
             if any(word.start <= at < word.end for at in unknown)
         ]
-    return spans + [(at, at + 1) for at in unknown if not text[at].isalnum() and not text[at].isspace()]
+    return spans + [
+        (at, at + 1) for at in unknown if not text[at].isalnum() and not text[at].isspace()
+    ]

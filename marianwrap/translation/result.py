@@ -1,6 +1,6 @@
 """What comes back for each segment."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 Origin = Literal["memory", "substituted", "repaired", "model", "copied", "failed"]
@@ -30,7 +30,15 @@ class Translation:
     match: MatchUsed | None = None
     terms: list[TermUse] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    obeys_glossary: bool = True  # no binding term is missing, and nothing forbidden is there
 
     def to_dict(self) -> dict[str, Any]:
         """The line that `--details` writes."""
-        return asdict(self)
+        return {
+            "source": self.source,
+            "target": self.target,
+            "origin": self.origin,
+            "match": self.match and dict(vars(self.match)),
+            "terms": [dict(vars(term)) for term in self.terms],
+            "warnings": list(self.warnings),
+        }

@@ -1,13 +1,15 @@
 """The one path from segments to translations: memory, then model, then checks."""
 
+import logging
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from itertools import islice
 from os import PathLike
 from pathlib import Path
 from typing import Self, overload
 
-from marianwrap.errors import InputError
+from marianwrap.errors import InputError, MarianError
 from marianwrap.formats.files import MAX_SEGMENT
 from marianwrap.marian.devices import choose_devices
 from marianwrap.marian.program import find_marian
@@ -15,13 +17,17 @@ from marianwrap.memory.memory import Memory
 from marianwrap.memory.policies import Lookup, Policy, look_up
 from marianwrap.models.folder import Model
 from marianwrap.terms.glossary import Glossary
+from marianwrap.text.accelerators import take_from_pair
 from marianwrap.text.languages import Pair, base_language
 from marianwrap.text.masking import mask
 from marianwrap.text.segment import Segment
 from marianwrap.translation.decoding import PartTranslator
 from marianwrap.translation.plans import Plan
+from marianwrap.translation.repair import MatchRepairer
 from marianwrap.translation.result import MatchUsed, TermUse, Translation
 from marianwrap.translation.verification import number_differences
+
+_log = logging.getLogger(__name__)
 
 BLOCK = 1024  # segments read ahead, so that batches hold sentences of like length
 
@@ -34,7 +40,7 @@ class Translator:
     """Keeps Marian running between calls. Threads may share it.
 
     `memory` and `glossary` take objects or paths; of several memories, the first has priority.
-    With `repair=False`, terms are only annotated, as in the paper.
+    With `repair=False`, terms are only annotated, and fuzzy matches only reported.
     """
 
     def __init__(
@@ -59,7 +65,7 @@ class Translator:
             raise InputError(f"the beam size must be 1 or more, not {beam}")
         chosen = choose_devices(devices, threads)
         self._threads = chosen.threads
-        self._decoder = self._model.decoder(find_marian(marian and Path(marian)), chosen, beam)
+        self._decoder = self._model.decoder(find_marian(marian), chosen, beam)
         self._parts = PartTranslator(self._model, self._decoder, repair)
         self._repair = repair
         self.glossary = self._as_glossary(glossary)
@@ -71,8 +77,11 @@ class Translator:
             ]
             for one in self.memories:
                 self._check_pair("memory", one.pair)
-            stack.callback(self._decoder.close)
             self._resources = stack.pop_all()
+        self.repair_margin = self._model.tuned.repair_margin
+        self._matches = None
+        if repair and self.memories and policy == "safe" and self._decoder.can_force:
+            self._matches = MatchRepairer(self._model, self._decoder, self.memories, self._policy)
 
     def _open(self, path: _Path) -> Memory:
         return Memory.open(Path(path), self.pair, subwords=self._model.folder / "source.spm")
@@ -121,19 +130,36 @@ class Translator:
         }
         parts = list(dict.fromkeys(part for plan in plans.values() for part in plan.parts))
         decoded = dict(zip(parts, self._parts.translate(parts, terms), strict=True))
-        results = []
-        for segment in block:
-            lookup = lookups[segment]
+        results = {}
+        for segment, lookup in lookups.items():
             if lookup.target is None or lookup.origin is None:
                 result = plans[segment.text].translation(decoded)
             else:
                 result = Translation(segment.text, lookup.target, lookup.origin)
                 result.warnings += lookup.warnings
-            if lookup.match:
-                result.match = MatchUsed(*lookup.match)
+            result.match = lookup.match and MatchUsed(*lookup.match)
+            results[segment] = result
+        self._repair_matches({s: r for s, r in results.items() if r.origin == "model"}, terms)
+        for result in results.values():
             self._audit(result, terms)
-            results.append(result)
-        return results
+        copies = (results[segment] for segment in block)
+        return [replace(one, terms=[*one.terms], warnings=[*one.warnings]) for one in copies]
+
+    def _repair_matches(self, fresh: dict[Segment, Translation], terms: Glossary | None) -> None:
+        if not self._matches or not fresh:
+            return
+        matched = [result.match is not None for result in fresh.values()]
+        targets = [result.target for result in fresh.values()]
+        try:
+            repairs = self._matches.repair(list(fresh), matched, targets, terms)
+        except MarianError as error:
+            _log.warning("%d fuzzy matches were translated afresh: %s", sum(matched), error)
+            return
+        for result, repair in zip(fresh.values(), repairs, strict=True):
+            if repair and (repair.evidence is None or repair.evidence.gain() > self.repair_margin):
+                result.target, result.match = repair.target, MatchUsed(*repair.match)
+                result.origin = "repaired" if repair.from_match else "model"
+                result.warnings = []
 
     def _look_up(self, segments: list[Segment]) -> list[Lookup]:
         lookups = [Lookup()] * len(segments)
@@ -162,10 +188,14 @@ class Translator:
             numbers := number_differences(mask(result.source).text, mask(result.target).text)
         ):
             result.warnings.append(f"the numbers differ from the source's: {', '.join(numbers)}")
-        if not glossary or not (matches := glossary.find(result.source)):
+        if not glossary:
             return
+        source, target = take_from_pair(result.source, result.target, self.pair.source)
+        if not (matches := glossary.find(source)):
+            return
+        warnings = len(result.warnings)
         stored = result.origin in ("memory", "substituted")
-        for match, used in zip(matches, glossary.verify(matches, result.target), strict=True):
+        for match, used in zip(matches, glossary.verify(matches, target), strict=True):
             if match.target:
                 result.terms.append(TermUse(match.entry.source, match.target, used))
             if match.binding and not used:
@@ -177,8 +207,9 @@ class Translator:
                 result.warnings.append(
                     f"{match.entry.source!r} is not translated as {match.target!r}{why}"
                 )
-        for rendering in glossary.forbidden_in(matches, result.target):
+        for rendering in glossary.forbidden_in(matches, target):
             result.warnings.append(f"{rendering!r} is forbidden by the glossary")
+        result.obeys_glossary = len(result.warnings) == warnings
 
     def close(self) -> None:
         """Stop Marian, and close the memories that were given as paths."""

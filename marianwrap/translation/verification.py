@@ -11,7 +11,7 @@ from marianwrap.terms.glossary import Glossary, TermMatch
 from marianwrap.text.codes import find_codes
 from marianwrap.text.masking import MASK, Masked, intact, mask_char, mask_like, restore, unmask
 from marianwrap.text.numbers import NUMBER
-from marianwrap.translation.drafts import Draft, Reading
+from marianwrap.translation.drafts import Draft, Reading, cells_at, linked_cells, text_of
 
 _GLUED = re.compile(rf"(?<=\w)(?={MASK.pattern})|(?<={MASK.pattern})(?=\w)")
 _CODE_SYNTAX = "%{}<>$&\\"
@@ -34,7 +34,9 @@ def faults(text: str, reading: Reading, glossary: Glossary | None) -> Faults:
         codes = not intact(text, source)
     lacking = 0
     if glossary and terms:
-        lacking = len(missing_terms(text, terms, glossary)) + len(glossary.forbidden_in(terms, text))
+        lacking = len(missing_terms(text, terms, glossary)) + len(
+            glossary.forbidden_in(terms, text)
+        )
     empty = not any(map(str.isalnum, text))
     return Faults(empty, codes, lacking, len(number_differences(source.text, text)))
 
@@ -42,6 +44,16 @@ def faults(text: str, reading: Reading, glossary: Glossary | None) -> Faults:
 def missing_terms(text: str, terms: Sequence[TermMatch], glossary: Glossary) -> list[TermMatch]:
     used = glossary.verify(terms, text)
     return [term for term, there in zip(terms, used, strict=True) if term.binding and not there]
+
+
+def misplaced_terms(draft: Draft, terms: Sequence[TermMatch], glossary: Glossary) -> int:
+    """How many terms are there, but not as the translation of their source term."""
+    misplaced = 0
+    for term, span in zip(terms, glossary.locate(terms, text_of(draft)), strict=True):
+        if span and term.binding:
+            linked = (linked_cells(draft, t.start, t.end) for t in terms if t.entry == term.entry)
+            misplaced += all(set(cells).isdisjoint(cells_at(draft, *span)) for cells in linked)
+    return misplaced
 
 
 def number_differences(source: str, target: str) -> list[str]:
@@ -74,15 +86,49 @@ def _strays(text: str, source: Masked) -> list[int]:
     return [at for at in signs if at in starts or (is_format and text[at] not in source.text)]
 
 
-def with_codes_intact(text: str, draft: Draft | None, source: Masked) -> str:
+def without_surplus_masks(draft: Draft, source: Masked) -> Draft:
+    """Of several copies of a mask, the one that is aligned to it stays, else the first."""
+    kept: dict[str, int] = {}
+    for at, cell in enumerate(draft):
+        if MASK.fullmatch(mask := cell.text.strip()) and mask in source.text:
+            origin = source.text.index(mask)
+            if mask not in kept or origin in cell.origins - draft[kept[mask]].origins:
+                kept[mask] = at
+    result: Draft = []
+    space = ""
+    for at, cell in enumerate(draft):
+        if MASK.fullmatch(mask := cell.text.strip()) and kept.get(mask) != at:
+            space = " " * bool(result)
+        else:
+            result.append(cell._replace(text=space * cell.text[:1].isalnum() + cell.text))
+            space = ""
+    return result
+
+
+def with_codes_intact(text: str, draft: Draft, source: Masked) -> str:
     """Drop made-up codes, and put missing masks where the draft's alignment points."""
     while strays := _strays(text, source):
         text = "".join(char for at, char in enumerate(text) if at not in strays)
     if not intact(text, source):
-        text = restore(text, source, _places(draft, source) if draft else {})
+        text = restore(text, source, _places(draft, source))
+    text = _with_breaks_inside(text, source)
     if source.codes and mask_like(unmask(text, source), source) is None:
         text = _GLUED.sub(" ", text)  # a letter had become part of `$name` or of an address
     return text
+
+
+def _with_breaks_inside(text: str, source: Masked) -> str:
+    """A line break that the model moved to an edge would add a line, or change how it ends."""
+    breaks = "".join(mask_char(i) for i, code in enumerate(source.codes) if code.kind == "break")
+    core = text.strip(f"{breaks} ")
+    if not breaks or len(core) < 2:
+        return text
+    leading, _, trailing = (part.replace(" ", "") for part in text.partition(core))
+    gaps = [
+        at for at in range(1, len(core)) if core[at] == " " or MASK.search(core, at - 1, at + 1)
+    ]
+    first, last = (gaps or [len(core) // 2])[0], (gaps or [len(core) // 2])[-1]
+    return core[:first] + leading + core[first:last] + trailing + core[last:]
 
 
 def _places(draft: Draft, source: Masked) -> dict[int, int]:
@@ -94,8 +140,7 @@ def _places(draft: Draft, source: Masked) -> dict[int, int]:
     def cells(spans: list[tuple[int, int]]) -> list[int]:
         """Those that translate the first of these words that has any."""
         for low, high in spans[:3]:
-            linked = [i for i, c in enumerate(draft) if any(low <= o < high for o in c.origins)]
-            if linked:
+            if linked := linked_cells(draft, low, high):
                 return linked
         return []
 

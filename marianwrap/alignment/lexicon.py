@@ -1,0 +1,86 @@
+"""Word translation counts, and aligning one sentence pair at a time with them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from rapidfuzz.distance import Indel
+
+from marianwrap.alignment.aligner import Links, word_key
+from marianwrap.outputs import write_lines
+
+_MOST_PAIRS = 200_000
+_RARE_SHARE = 0.02  # of a word's links; below this, a link is noise
+_COGNATE = 0.65
+_WEAKEST = 0.02
+
+
+class Lexicon:
+    def __init__(self, shares: dict[str, dict[str, float]]) -> None:
+        self._shares = shares
+
+    @classmethod
+    def learn(cls, aligned: Iterable[tuple[Sequence[str], Sequence[str], Links]]) -> "Lexicon":
+        together: Counter[tuple[str, str]] = Counter()
+        sources: Counter[str] = Counter()
+        targets: Counter[str] = Counter()
+        for _, (source, target, links) in zip(range(_MOST_PAIRS), aligned, strict=False):
+            ours, theirs = list(map(word_key, source)), list(map(word_key, target))
+            sources.update(ours)
+            targets.update(theirs)
+            together.update((ours[i], theirs[j]) for i, j in links)
+        shares: defaultdict[str, dict[str, float]] = defaultdict(dict)
+        for (one, other), count in together.items():
+            # The 1 keeps a pair seen once from looking certain.
+            share = (count / (sources[one] + 1) + count / (targets[other] + 1)) / 2
+            if min(count / sources[one], share) >= _RARE_SHARE:
+                shares[one][other] = round(share, 3)
+        return cls(dict(shares))
+
+    @classmethod
+    def load(cls, path: Path) -> "Lexicon":
+        with path.open(encoding="utf-8", newline="\n") as lines:
+            rows = (line[:-1].split("\t") for line in lines)
+            return cls({w: dict(zip(r[::2], map(float, r[1::2]), strict=True)) for w, *r in rows})
+
+    def save(self, path: Path) -> None:
+        """A line for each source word: the word, then each target word and its share."""
+        rows = (
+            word + "".join(f"\t{other}\t{share}" for other, share in shares.items())
+            for word, shares in sorted(self._shares.items())
+        )
+        write_lines(path, rows)
+
+    def strength(self, source: str, target: str) -> float:
+        """From 0 to 1: how well two tokens translate each other, by counts or by spelling."""
+        learned = self._shares.get(word_key(source), {}).get(word_key(target), 0.0)
+        source, target = source.strip().lower(), target.strip().lower()
+        if source == target:
+            return max(learned, 0.9)
+        if min(len(source), len(target)) < 4:
+            return learned
+        return max(learned, Indel.normalized_similarity(source, target, score_cutoff=_COGNATE) / 2)
+
+    def align(self, source: Sequence[str], target: Sequence[str]) -> Links:
+        """Link the strongest pairs first; among equals, those nearest the diagonal."""
+        scored = [
+            (strength * (1 - abs((i + 0.5) / len(source) - (j + 0.5) / len(target)) * 0.8), i, j)
+            for i, one in enumerate(source)
+            for j, other in enumerate(target)
+            if (strength := self.strength(one, other)) >= _WEAKEST
+        ]
+        scored.sort(reverse=True)
+        sources: dict[int, int] = {}
+        targets: dict[int, int] = {}
+        for _, i, j in scored:
+            if i not in sources and j not in targets:
+                sources[i], targets[j] = j, i
+        links = set(sources.items())
+        for strength, i, j in scored:  # one word may translate into several close ones
+            if strength > 0.1 and j not in targets and abs(sources[i] - j) <= 2:
+                targets[j] = i
+                links.add((i, j))
+            elif strength > 0.1 and i not in sources and abs(targets[j] - i) <= 1:
+                sources[i] = j
+                links.add((i, j))
+        return sorted(links)

@@ -1,0 +1,116 @@
+"""`model adapt`: a recipe's adapt and fold stages for a model that exists."""
+
+import shutil
+from collections import Counter
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from marianwrap.errors import InputError
+from marianwrap.evaluation.scores import Evaluator
+from marianwrap.marian.devices import choose_devices
+from marianwrap.marian.trainer import Update
+from marianwrap.models.copying import copy_model, new_folder
+from marianwrap.models.folder import Model
+from marianwrap.models.weights import Weights
+from marianwrap.recipe.data_stages import TEST, data_stages
+from marianwrap.recipe.model_stages import MODEL, model_stages
+from marianwrap.recipe.run import Run, load_units
+from marianwrap.recipe.runner import State, run_stages
+from marianwrap.recipe.schema import Budget, ModelShape, Recipe, Source, Split
+from marianwrap.recipe.sources import read_source
+from marianwrap.translation.translator import Translator
+
+DEFAULT_MINUTES = 15.0
+_HELD_OUT = 600
+_LEAST_GENERAL = 20_000  # pairs; with a larger corpus, as many as it has
+_TOLERANCE = 0.5  # BLEU
+
+
+class Comparison(NamedTuple):
+    """BLEU on held-out text, without a glossary."""
+
+    text: str
+    before: float
+    after: float
+    worse: bool
+
+
+def adapt_model(
+    model: str | Path,
+    folder: str | Path,
+    corpus: Sequence[str | Path],
+    *,
+    general: Sequence[str | Path] = (),
+    minutes: float | None = None,
+    updates: int | None = None,
+    devices: str | Sequence[int] | None = None,
+    threads: int | None = None,
+    marian: str | Path | None = None,
+    on_stage: Callable[[str, State], None] | None = None,
+    on_update: Callable[[Update], None] | None = None,
+) -> list[Comparison]:
+    """Teach `model` terminology and the style of `corpus`, and write the result to `folder`.
+
+    `general` text is mixed in against forgetting. The same call continues an interrupted one.
+    """
+    original, folder = Model.open(model), Path(folder).absolute()
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise InputError(f"{folder}: exists; a model is never overwritten, so name a new folder")
+    if folder.resolve().is_relative_to(original.folder.resolve()):
+        raise InputError(f"{folder}: is inside the original model; name a folder outside it")
+    if (
+        not corpus
+        or (minutes is not None and minutes <= 0)
+        or (updates is not None and updates < 1)
+    ):
+        raise InputError("adapting needs a corpus, and minutes or updates above zero")
+    for path in map(Path, (*corpus, *general)):
+        if not path.is_file():
+            raise InputError(f"{path}: no such file")
+    sources = [Source(path=str(Path(path).resolve()), subset="corpus") for path in corpus]
+    if general:
+        size = sum(1 for s in sources for _ in read_source(s, original.pair, folder, Counter()))
+        share = max(size, _LEAST_GENERAL) // len(general)
+        sources += [
+            Source(path=str(Path(path).resolve()), subset="general", sample=share)
+            for path in general
+        ]
+    width = Weights.load(original.weights[0]).config["dim-emb"]
+    recipe = Recipe(
+        name="model-adapt",
+        pair=str(original.pair),
+        corpus=sources,
+        split=Split(test=_HELD_OUT),
+        model=ModelShape(
+            start_from=str(original.folder),
+            size="tiny" if width <= 128 else "small" if width <= 256 else "base",
+        ),
+        adaptation=Budget(
+            updates=updates, minutes=minutes or (None if updates else DEFAULT_MINUTES)
+        ),
+    )
+    work = folder.with_name(f"{folder.name}.work")
+    run = Run(recipe, work, choose_devices(devices, threads), marian, on_update)
+    run_stages(run, [*data_stages(run), *model_stages(run)], on_stage)
+    adapted = Model.open(run / MODEL)
+    comparisons = _compare(run, original, adapted)
+    with new_folder(folder) as scratch:
+        copy_model(adapted, scratch, adapted.manifest)
+    shutil.rmtree(work)
+    return comparisons
+
+
+def _compare(run: Run, original: Model, adapted: Model) -> list[Comparison]:
+    test = list(load_units(run / TEST))
+    outputs = []
+    for model in original, adapted:
+        with Translator(model.folder, **run.machine) as translator:
+            outputs.append([result.target for result in translator.stream(u.source for u in test)])
+    comparisons = []
+    for subset in sorted({unit.origin for unit in test}):
+        rows = [i for i, unit in enumerate(test) if unit.origin == subset]
+        evaluator = Evaluator([test[i].target for i in rows], run.pair)
+        before, after = (evaluator.score([output[i] for i in rows]).bleu for output in outputs)
+        comparisons.append(Comparison(subset, before, after, after < before - _TOLERANCE))
+    return comparisons

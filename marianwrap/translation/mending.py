@@ -1,0 +1,154 @@
+"""Rewrites, in a stored target, the words that a segment's differences from its match touch."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from marianwrap.terms.content_words import is_content_word
+from marianwrap.text.masking import MASK
+from marianwrap.translation.differences import Change
+from marianwrap.translation.drafts import Cell, Draft, Reading, neighbouring_places
+from marianwrap.translation.splicing import Choice, Scored, Splicer
+from marianwrap.translation.wordings import Wanted, Worder, Wordings
+
+# Dropping any stored word raises the model's score, so taking a neighbour along must cost.
+_DROP_WITH_DELETION, _DROP_WITH_REPLACEMENT = 3.0, 10.0
+_MOST_PLACES = 6
+_APOSTROPHES = ("'", "’")
+
+
+@dataclass
+class Mending:
+    """A stored target on its way to being the translation of `reading`."""
+
+    reading: Reading
+    draft: Draft
+    changes: list[Change]
+    fresh: Draft
+    score: float = 0.0
+    doubts: int = 0  # changes whose stored words were a guess
+    failed: bool = False
+
+
+class _Place(NamedTuple):
+    draft: Draft  # less any stale words that lie outside the place
+    start: int
+    end: int
+    cost: float = 0.0
+
+
+class Mender:
+    def __init__(self, splicer: Splicer, worder: Worder, source_language: str) -> None:
+        self._splicer, self._worder, self._language = splicer, worder, source_language
+
+    def mend(self, mendings: Sequence[Mending]) -> None:
+        wanted = [Wanted(m.reading.part, change, m.fresh) for m in mendings for change in m.changes]
+        offers = iter(self._worder.wordings(wanted))
+        wordings = [[next(offers) for _ in mending.changes] for mending in mendings]
+        for turn in range(max(map(len, wordings), default=0)):
+            rows = [i for i, m in enumerate(mendings) if turn < len(m.changes) and not m.failed]
+            work = [mendings[i] for i in rows]
+            places = [self._places(mending, mending.changes[turn]) for mending in work]
+            # First the words, in the likeliest place; then their form, article and exact place.
+            options = [wordings[i][turn] for i in rows]
+            first = self._best(work, [found[:1] for found in places], options, articles=False)
+            options = [
+                self._worder.variants(best[1].splice.words) if best else {} for best in first
+            ]
+            for mending, best in zip(
+                work, self._best(work, places, options, articles=True), strict=True
+            ):
+                mending.failed = best is None
+                if best:
+                    origins = frozenset(
+                        range(mending.changes[turn].start, mending.changes[turn].end)
+                    )
+                    mending.draft = self._splicer.applied(best[0].draft, best[1], origins)
+                    mending.score = best[1].score
+
+    def _places(self, mending: Mending, change: Change) -> list[_Place]:
+        """Where the new words may go, the likeliest first."""
+        draft = mending.draft
+        content = [self._splicer.is_content(cell.text) for cell in draft]
+        stale = [at for at, cell in enumerate(draft) if change.mark in cell.origins]
+        stale = [at for at in stale if len(draft[at].origins) == 1] or stale
+        beside = neighbouring_places(draft, change.start, change.end)
+        old_words = sum(is_content_word(word, self._language) for word in change.old)
+        if (unexplained := old_words - sum(content[at] for at in stale)) > 0:
+            # Words that the lexicon cannot place likely translate the words that it lacks.
+            anchors: Sequence[float] = stale or [at - 0.5 for at in beside]
+            orphans = [at for at, cell in enumerate(draft) if content[at] and not cell.origins]
+            orphans.sort(key=lambda at: min(abs(at - anchor) for anchor in anchors))
+            mending.doubts += len(orphans) != unexplained
+            stale = sorted(stale + orphans[:unexplained])
+        if not stale:
+            return [_Place(draft, at, at) for at in beside if _is_boundary(draft, at, at)]
+        runs = [range(stale[0], stale[0] + 1)]
+        for at in stale[1:]:
+            between = range(runs[-1].stop, at)
+            if len(between) > 3 or any(content[i] or MASK.search(draft[i].text) for i in between):
+                runs.append(range(at, at + 1))
+            else:
+                runs[-1] = range(runs[-1].start, at + 1)
+        places: list[_Place] = []
+        for run in sorted(runs, key=len, reverse=True):
+            gone = {at for other in runs if other != run for at in other}
+            rest = [cell for at, cell in enumerate(draft) if at not in gone]
+            start = run.start - sum(at < run.start for at in gone)
+            places += self._widened(_Place(rest, start, start + len(run)), change)
+        return sorted(places, key=lambda place: place.cost)[:_MOST_PLACES]
+
+    def _widened(self, place: _Place, change: Change) -> Iterator[_Place]:
+        """The place itself, and with the small unlinked words around it."""
+        draft, start, end, _ = place
+        cost = _DROP_WITH_REPLACEMENT if change.new else _DROP_WITH_DELETION
+
+        def reach(cells: Sequence[Cell]) -> range:
+            loose = [
+                cell.text in ("-", *_APOSTROPHES)
+                or (
+                    cell.text.strip().isalpha()
+                    and not cell.origins
+                    and not self._splicer.is_content(cell.text)
+                )
+                for cell in cells[:3]
+            ]
+            return range([*loose, False].index(False) + 1)
+
+        spans = [
+            (start - a, end + b) for a in reach(draft[:start][::-1]) for b in reach(draft[end:])
+        ]
+        for low, high in [span for span in spans if _is_boundary(draft, *span)] or spans[:1]:
+            yield _Place(draft, low, high, cost * (high - low - (end - start)))
+
+    def _best(
+        self,
+        work: list[Mending],
+        places: list[list[_Place]],
+        wordings: list[Wordings],
+        articles: bool,
+    ) -> list[tuple[_Place, Scored] | None]:
+        choices, owners = [], []
+        for row, (mending, spots, options) in enumerate(zip(work, places, wordings, strict=True)):
+            for place in spots:
+                ways = [
+                    list(self._splicer.splices(*place[:3], words, cost + place.cost))
+                    for words, cost in options.items()
+                ]
+                splices = [splice for way in ways for splice in (way if articles else way[:1])]
+                choices.append(Choice(mending.reading, place.draft, splices))
+                owners.append((row, place))
+        best: list[tuple[_Place, Scored] | None] = [None] * len(work)
+        for (row, place), ranked in zip(owners, self._splicer.ranked(choices), strict=True):
+            rival = best[row]
+            if ranked and (rival is None or ranked[0].merit > rival[1].merit):
+                best[row] = place, ranked[0]
+        return best
+
+
+def _is_boundary(draft: Draft, start: int, end: int) -> bool:
+    """Neither edge parts a word from its apostrophe, and no hyphen is left dangling."""
+    edges = [draft[at].text for at in (start, end) if at < len(draft)]
+    return not any(edge in _APOSTROPHES for edge in edges) and (
+        start == end or draft[end - 1].text != "-"
+    )

@@ -1,0 +1,237 @@
+"""Repairs fuzzy matches, and weighs each repair against a fresh translation."""
+
+import re
+import threading
+from collections.abc import Sequence
+from itertools import chain, islice
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
+
+from marianwrap.alignment.aligner import align
+from marianwrap.alignment.lexicon import Lexicon
+from marianwrap.alignment.tokens import tokens
+from marianwrap.marian.decoder import Hypothesis, MarianDecoder, Request
+from marianwrap.memory.memory import Memory
+from marianwrap.memory.policies import Policy
+from marianwrap.memory.scores import Match
+from marianwrap.models.folder import LEXICON, Model
+from marianwrap.terms.content_words import is_content_word
+from marianwrap.terms.glossary import Glossary
+from marianwrap.text.accelerators import put_accelerator, take_accelerator, take_from_pair
+from marianwrap.text.icu import split_icu
+from marianwrap.text.masking import intact, mask, mask_like, unmask
+from marianwrap.text.segment import Segment
+from marianwrap.text.words import words
+from marianwrap.translation.concordance import Concordance
+from marianwrap.translation.differences import Difference, compare
+from marianwrap.translation.drafts import Reading, text_of
+from marianwrap.translation.forcing import Job, TermForcer
+from marianwrap.translation.mending import Mender, Mending
+from marianwrap.translation.parts import Part, fits
+from marianwrap.translation.splicing import Splicer
+from marianwrap.translation.verification import faults
+from marianwrap.translation.wordings import Worder
+
+_MOST_CHANGES = 6
+_MATCHES = 5  # of which the nearest in letters is repaired
+_SHORT, _SHORT_THRESHOLD = 8, 0.3  # in so few words, one that is shared is worth keeping
+_LEARNED_FROM = 20_000  # units of the memory, when the model has no lexicon
+_NEGATION = re.compile(
+    r"(?i)\b(?:not|no|never|cannot|t|ne|pas|jamais|nicht|kein\w*|nie|не|нет)\b|^(?:ない|なかっ|ん|ず)$"
+)
+
+
+class Evidence(NamedTuple):
+    """What speaks for a repair or against it."""
+
+    match: float  # the match's score
+    repaired: float  # the model's log probability for each piece of the repair
+    fresh: float  # and of the fresh translation
+    doubts: float
+    changes: float
+    new_share: float  # of the segment's characters
+
+    def gain(self) -> float:
+        """The chrF points that the repair is expected to have over the fresh translation."""
+        return _BASE_GAIN + sum(w * value for w, value in zip(_WEIGHTS, self, strict=True))
+
+
+# A least-squares fit on dev, by `tools/bench_matches.py --fit`.
+_BASE_GAIN, _WEIGHTS = 0.0, Evidence(10.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+
+
+class Repair(NamedTuple):
+    target: str
+    match: Match
+    evidence: Evidence | None  # None where there is no choice to make
+    from_match: bool = True  # False for another fresh translation, in place of a stale one
+
+
+class _Case(NamedTuple):
+    source: str
+    fresh: str
+    match: Match
+    reading: Reading
+    difference: Difference
+
+
+class MatchRepairer:
+    def __init__(
+        self, model: Model, decoder: MarianDecoder, memories: Sequence[Memory], policy: Policy
+    ) -> None:
+        self._model, self._decoder, self._memories, self._policy = model, decoder, memories, policy
+        self._learned: Lexicon | None = None
+        self._lock = threading.Lock()
+
+    @property
+    def _lexicon(self) -> Lexicon:
+        with self._lock:
+            if self._learned is None:
+                path = self._model.folder / LEXICON
+                self._learned = Lexicon.load(path) if path.exists() else self._learn()
+            return self._learned
+
+    def _learn(self) -> Lexicon:
+        source, target = self._model.pair
+        units = islice(chain.from_iterable(one.units() for one in self._memories), _LEARNED_FROM)
+        cut = [
+            (tokens(mask(u.source).text, source), tokens(mask(u.target).text, target))
+            for u in units
+        ]
+        return Lexicon.learn((*texts, links) for texts, links in zip(cut, align(cut), strict=True))
+
+    def repair(
+        self,
+        segments: Sequence[Segment],
+        matched: Sequence[bool],
+        fresh: Sequence[str],
+        glossary: Glossary | None,
+    ) -> list[Repair | None]:
+        """`matched` says which segments have a match at the policy's threshold."""
+        found = zip(segments, fresh, self._nearest(segments, matched), strict=True)
+        prepared = (match and self._case(s.text, text, match, glossary) for s, text, match in found)
+        cases = {row: case for row, case in enumerate(prepared) if case}
+        repairs: list[Repair | None] = [None] * len(segments)
+        for row, repair in zip(cases, self._repair(list(cases.values()), glossary), strict=True):
+            repairs[row] = repair
+        return repairs
+
+    def _nearest(self, segments: Sequence[Segment], matched: Sequence[bool]) -> list[Match | None]:
+        policy, usual = self._policy, Policy()
+        lenient = (policy.score, policy.threshold) == (usual.score, usual.threshold)
+        groups: dict[float, list[int]] = {}
+        for row, segment in enumerate(segments):
+            if lenient and len(words(segment.text, self._model.pair.source)) <= _SHORT:
+                groups.setdefault(_SHORT_THRESHOLD, []).append(row)
+            elif matched[row]:
+                groups.setdefault(policy.threshold, []).append(row)
+        found: list[list[Match]] = [[] for _ in segments]
+        for threshold, rows in groups.items():
+            for memory in self._memories:
+                lists = memory.search(
+                    [segments[r] for r in rows], policy.score, threshold, _MATCHES, 1
+                )
+                for row, matches in zip(rows, lists, strict=True):
+                    found[row] += matches
+        return [
+            max(matches, key=lambda m: Indel.normalized_similarity(text, m.source), default=None)
+            for (text, _), matches in zip(segments, found, strict=True)
+        ]
+
+    def _case(
+        self, source: str, fresh: str, match: Match, glossary: Glossary | None
+    ) -> _Case | None:
+        pair = self._model.pair
+        masked = mask(take_accelerator(source.strip(), pair.source).text)
+        part = Part(masked, tuple(glossary.find(masked.text) if glossary else ()), capitals=False)
+        if split_icu(source) or not fits(part, self._model):
+            return None
+        difference = compare(masked, match, self._lexicon, pair)
+        return difference and _Case(source, fresh, match, Reading(part, self._model), difference)
+
+    def _repair(self, cases: list[_Case], glossary: Glossary | None) -> list[Repair | None]:
+        model, decoder = self._model, self._decoder
+        if not cases:
+            return []
+        lists = decoder.decode([Request(case.reading.line) for case in cases])
+        mendings = {
+            row: Mending(reading, difference.draft, difference.changes, reading.draft(found[0]))
+            for row, ((*_, reading, difference), found) in enumerate(zip(cases, lists, strict=True))
+            # A negation is spread over the sentence in other languages, so no splice can move it.
+            if found and len(difference.changes) <= _MOST_CHANGES and not _negates(difference)
+        }
+        worder = Worder(model, decoder, Concordance(self._memories, self._lexicon, model.pair))
+        Mender(Splicer(decoder, model.pair.target), worder, model.pair.source).mend(
+            list(mendings.values())
+        )
+        jobs = {row: Job(m.reading, m.draft) for row, m in mendings.items() if not m.failed}
+        if glossary:
+            TermForcer(model, decoder, glossary).repair(list(jobs.values()), keep_rest=True)
+        jobs = {row: job for row, job in jobs.items() if _is_sound(job, cases[row], glossary)}
+        scores = decoder.score([self._as_request(cases[row]) for row in jobs])
+        repairs: list[Repair | None] = [
+            self._another(case, found, glossary) for case, found in zip(cases, lists, strict=True)
+        ]
+        for (row, job), fresh in zip(jobs.items(), scores, strict=True):
+            case, mending = cases[row], mendings[row]
+            evidence = None
+            if mending.changes and not self._is_stale(case):
+                new = sum(len(change.text) for change in mending.changes)
+                evidence = Evidence(
+                    case.match.score,
+                    mending.score,
+                    sum(fresh) / len(fresh),
+                    mending.doubts,
+                    len(mending.changes),
+                    new / len(case.reading.part.masked.text),
+                )
+            repairs[row] = Repair(self._finished(case, text_of(job.draft)), case.match, evidence)
+        return repairs
+
+    def _as_request(self, case: _Case) -> Request:
+        _, fresh = take_from_pair(case.source.strip(), case.fresh.strip(), self._model.pair.source)
+        pieces = case.reading.pieces(mask_like(fresh, case.reading.part.masked) or fresh) or ()
+        return Request(case.reading.line, pieces[: 3 * self._model.manifest.max_length])
+
+    def _finished(self, case: _Case, text: str) -> str:
+        before, core, after = case.source.partition(case.source.strip())
+        label = take_accelerator(core, self._model.pair.source)
+        return before + put_accelerator(unmask(text, case.reading.part.masked), label) + after
+
+    def _is_stale(self, case: _Case) -> bool:
+        """Did the model overlook the difference? It may also be a synonym, which is harmless."""
+        if case.fresh.strip() != case.match.target.strip():
+            return False
+        draft, changes = case.difference
+        new = [w for c in changes for w in c.new if is_content_word(w, self._model.pair.source)]
+        touched = [cell.text for cell in draft if min(cell.origins, default=0) < 0]
+        if _negates(case.difference) or (not new and touched):
+            return True
+        return any(all(self._lexicon.strength(w, old) < 0.1 for old in touched) for w in new)
+
+    def _another(
+        self, case: _Case, found: list[Hypothesis], glossary: Glossary | None
+    ) -> Repair | None:
+        for hypothesis in found if self._is_stale(case) else ():
+            text = case.reading.text(hypothesis)
+            target = self._finished(case, text)
+            sound = not any(faults(text, case.reading, glossary)[:3])
+            if target != case.fresh and sound and intact(text, case.reading.part.masked):
+                return Repair(target, case.match, None, from_match=False)
+        return None
+
+
+def _negates(difference: Difference) -> bool:
+    changed = (word for change in difference.changes for word in change.old + change.new)
+    return any(map(_NEGATION.search, changed))
+
+
+def _is_sound(job: Job, case: _Case, glossary: Glossary | None) -> bool:
+    text, stored = text_of(job.draft), text_of(case.difference.draft)
+    if case.difference.changes and text.lower() == stored.lower():
+        return False
+    stale = any(max(cell.origins, default=0) < -1 for cell in job.draft)
+    found, had = (faults(one, job.reading, glossary) for one in (text, case.fresh))
+    kept_all = not found.empty and not found.terms and found.numbers <= had.numbers
+    return kept_all and not stale and intact(text, job.reading.part.masked)

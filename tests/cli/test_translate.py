@@ -1,0 +1,76 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+
+def command(model):
+    return [sys.executable, "-m", "marianwrap", "translate", "--model", str(model)]
+
+
+def test_only_a_newline_ends_a_line(cli, toy_run, tmp_path):
+    lines = ["Open the invoices.", "", "Open the file.\x0bClose the page.", "Open the page."]
+    (tmp_path / "tm.tsv").write_text("Open the page.\tOuvre-la.\n")
+    resources = "--tm", tmp_path / "tm.tsv", "--terms", toy_run.folder / "glossary.tsv"
+    details = tmp_path / "details.jsonl"
+    model = toy_run.folder / "model"
+    ran = cli(
+        "translate", "--model", model, *resources, "--details", details, stdin="\r\n".join(lines)
+    )
+    assert (
+        ran.stdout == "Ouvrez les factures.\n\nOuvrez le fichier.\x0bFermez la page.\nOuvre-la.\n"
+    )
+    first, blank, _, stored = map(json.loads, details.read_text().splitlines())
+    assert first["terms"] == [{"source": "invoice", "target": "facture", "used": True}]
+    assert blank == dict(source="", target="", origin="copied", match=None, terms=[], warnings=[])  # noqa: C408
+    assert stored["match"] == {"score": 1, "source": "Open the page.", "target": "Ouvre-la."}
+
+
+def test_a_catalog_is_filled(cli, toy_model, tmp_path):
+    (tmp_path / "a.pot").write_text('#, c-format\nmsgid "Open the file %s."\nmsgstr ""\n')
+    ran = cli("translate", tmp_path / "a.pot", "--model", toy_model, "-o", tmp_path / "a.po")
+    assert ran.returncode == 0
+    assert 'msgstr "Ouvrez le fichier %s."' in (tmp_path / "a.po").read_text()
+
+
+def test_strict_makes_an_unmet_term_the_exit_status(cli, toy_model, tmp_path):
+    (tmp_path / "terms.tsv").write_text("file\tquizzquizz\n")
+    arguments = "translate", "--model", toy_model, "--terms", tmp_path / "terms.tsv", "--strict"
+    assert cli(*arguments, stdin="Open the file.\n").returncode == 0
+    unmet = cli(*arguments, "--no-repair", stdin="Open the file.\n")
+    assert (unmet.returncode, unmet.stdout.count("\n")) == (1, 1)
+    assert "segment 1: 'file' is not translated as 'quizzquizz'" in unmet.stderr
+
+
+def test_a_line_is_answered_while_the_pipe_stays_open_and_a_closed_pipe_is_quiet(toy_model):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(command(toy_model), bufsize=0, **pipes) as process:
+        process.stdin.write(b"Open the file.\n")
+        assert process.stdout.readline() == b"Ouvrez le fichier.\n"
+        process.stdout.close()
+        process.stdin.write(b"Open the page.\n")
+        assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["missing.txt"], "missing.txt: no such file"),
+        (["latin.txt", "-o", "kept.txt"], "latin.txt, line 2: is not UTF-8"),
+        (["kept.txt", "--details", "kept.txt"], "is named twice"),
+        (["kept.txt", "-o", "kept.txt"], "is the input"),
+        (["--tm", "missing.tmx"], "missing.tmx"),
+        (["--policy", "bold"], "is not a policy"),
+        (["."], "name its translation with -o"),
+    ],
+)
+def test_a_mistake_gets_a_message_and_loses_nothing(cli, toy_model, tmp_path, arguments, message):
+    (tmp_path / "latin.txt").write_bytes(b"Open the file.\ncaf\xe9\n")
+    (tmp_path / "kept.txt").write_text("kept\n")
+    ran = cli("translate", "--model", toy_model, *arguments, cwd=tmp_path)
+    assert (ran.returncode, ran.stdout) == (2, "")
+    assert message in ran.stderr
+    assert "Traceback" not in ran.stderr
+    assert (tmp_path / "kept.txt").read_text() == "kept\n"
+    assert len(list(tmp_path.iterdir())) == 2

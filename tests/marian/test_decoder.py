@@ -1,0 +1,126 @@
+"""The decoder on real Marian, and each of its traps that our code can meet."""
+
+import subprocess
+
+import pytest
+
+from marianwrap import MarianError
+from marianwrap.marian import pipe
+from marianwrap.marian.decoder import MAX_TOKENS, Request
+from marianwrap.marian.devices import choose_devices
+from marianwrap.marian.program import find_marian
+from marianwrap.models.folder import Model
+from marianwrap.translation.annotation import annotate
+
+CPU = choose_devices("cpu")
+
+
+@pytest.fixture(scope="module")
+def model(toy_model):
+    return Model.open(toy_model)
+
+
+@pytest.fixture(scope="module")
+def decoder(model):
+    decoder = model.decoder(find_marian(), CPU)
+    yield decoder
+    decoder.close()
+
+
+def request(model, text, prefix=""):
+    return Request(model.spelling(annotate(text, [], model).tokens), model.target_pieces(prefix))
+
+
+def best(model, lists):
+    return [model.subwords[1].decode(found[0].pieces) for found in lists]
+
+
+@pytest.mark.parametrize("count", [1, 7, 16, 17, 32, 700])
+def test_any_number_of_lines_is_answered_at_once_and_in_order(model, decoder, count):
+    pairs = [
+        ("Open the file.", "Ouvrez le fichier."),
+        ("", ""),
+        ("Close the page and the card.", "Fermez la page et la carte."),
+    ] * count
+    lists = decoder.decode([request(model, source) for source, _ in pairs[:count]])
+    assert best(model, lists) == [target for _, target in pairs[:count]]
+
+
+def test_a_forced_prefix_is_kept_and_the_rest_goes_on(model, decoder):
+    source = "Open the file and the page."
+    lists = decoder.decode([request(model, source, "Fermez"), request(model, source)] * 5)
+    assert best(model, lists)[:2] == [f"{v} le fichier et la page." for v in ("Fermez", "Ouvrez")]
+    assert len({one.pieces for one in lists[0]}) == 4
+
+
+def test_a_prefix_outside_the_vocabulary_gives_nothing_rather_than_nonsense(model, decoder):
+    assert decoder.decode([Request(request(model, "Open the file.").source, ("▁zzz",))]) == [[]]
+
+
+def test_scores_come_for_each_piece_and_the_end(model, decoder):
+    requests = [request(model, "Open the file.", t) for t in ("Fermez la", "Ouvrez le fichier.")]
+    wrong, right = decoder.score(requests)
+    assert (len(wrong), len(right)) == tuple(len(one.prefix) + 1 for one in requests)
+    assert sum(right) > sum(wrong)
+
+
+def test_the_longest_line_allowed_does_not_end_the_output(model):
+    decoder = model.decoder(find_marian(), CPU, beam=1)
+    longest = Request(" ".join(["▁the"] * MAX_TOKENS))
+    assert all(decoder.decode([longest, request(model, "Open the file.")]))
+    with pytest.raises(MarianError, match="more than 1000 tokens"):
+        decoder.decode([Request(longest.source + " ▁the")])
+    decoder.close()
+
+
+def test_a_factored_model_is_never_asked_to_force_or_to_batch_at_beam_one(toy_run):
+    factored = Model.open(toy_run.folder / "fold" / "factored")
+    decoder = factored.decoder(find_marian(), CPU, beam=1)
+    assert not decoder.can_force
+    lists = decoder.decode([request(factored, "Open the file.")] * 20)
+    assert best(factored, lists) == ["Ouvrez le fichier."] * 20
+    decoder.close()
+
+
+def test_separate_executables(model, fake_marian):
+    decoder = model.decoder(find_marian(fake_marian()), CPU)
+    asked = request(model, "Open the file.", "Ouvrez")
+    assert best(model, decoder.decode([asked])) == ["Ouvrez le fichier."]
+    assert decoder.score([asked])[0]
+    decoder.close()
+
+
+def test_marian_itself_accepts_the_folders_config(model):
+    command = [*find_marian().command("decode"), "-c", model.folder / "decoder.yml"]
+    pieces = " ".join(model.subwords[0].encode("Open the file.")) + "\n"
+    ran = subprocess.run(
+        [*command, "--cpu-threads", "1"], input=pieces, capture_output=True, text=True, check=True
+    )
+    assert model.subwords[1].decode(ran.stdout.split()) == "Ouvrez le fichier."
+
+
+def test_an_abort_becomes_one_message_with_advice_and_the_log(model):
+    decoder = model.decoder(find_marian(), choose_devices("63"))
+    with pytest.raises(MarianError, match=r"Marian stopped: .* Its log is .*\.log$") as raised:
+        decoder.decode([Request("▁the")])
+    assert "\n" not in str(raised.value)
+    assert "--devices cpu" in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("script", "message"),
+    [
+        ("read line; exit 0", "exit status 0"),
+        ("exec sleep 60", "no answer in time"),
+        ("echo '1 ||| a ||| 0-0 ||| F0= 0 ||| 0'; exec sleep 60", "answered 0 of 1"),
+        ("echo hello; exec sleep 60", "no translation"),
+    ],
+)
+def test_a_decoder_that_misbehaves_never_shifts_lines(
+    model, fake_marian, monkeypatch, script, message
+):
+    monkeypatch.setattr(pipe, "PATIENCE", 0.5)
+    decoder = model.decoder(find_marian(fake_marian(decode=script)), CPU)
+    with pytest.raises(MarianError, match=message):
+        decoder.decode([Request("▁the")])
+    decoder.close()

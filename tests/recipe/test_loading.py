@@ -1,0 +1,85 @@
+import re
+
+import pytest
+import yaml
+
+from marianwrap import InputError, run_recipe
+from marianwrap.recipe.loading import load_recipe, shipped_recipes
+from marianwrap.recipe.schema import Recipe, Section
+
+BASE = "pair: en-fr\ncorpus: a.tsv\n"
+
+
+@pytest.fixture
+def write(tmp_path):
+    for name in ("a.tsv", "b.tsv", "c[1].tsv"):
+        (tmp_path / name).write_text("one\tun\n")
+
+    def write(text):
+        (tmp_path / "mine.yaml").write_text(text)
+        return tmp_path / "mine.yaml"
+
+    return write
+
+
+def test_paths_are_relative_to_the_recipe_and_globs_expand(write, tmp_path):
+    recipe = load_recipe(write("pair: en-fr\ncorpus: ['?.tsv', 'c[1].tsv']\nglossary: b.tsv\n"))
+    assert [s.path for s in recipe.corpus] == [
+        str(tmp_path / n) for n in ("a.tsv", "b.tsv", "c[1].tsv")
+    ]
+    assert (recipe.name, recipe.glossary.files) == ("mine", [str(tmp_path / "b.tsv")])
+
+
+def test_overridden_paths_are_relative_to_the_working_folder(write, tmp_path, monkeypatch):
+    (tmp_path / "here").mkdir()
+    (tmp_path / "here" / "a.tsv").touch()
+    monkeypatch.chdir(tmp_path / "here")
+    recipe = load_recipe(write(BASE), ["memory=a.tsv", "glossary=a.tsv", "model.size=base"])
+    assert recipe.memory[0].path == recipe.glossary.files[0] == str(tmp_path / "here" / "a.tsv")
+    assert (recipe.corpus[0].path, recipe.model.size) == (str(tmp_path / "a.tsv"), "base")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (BASE + "model:\n  siez: base\n", "line 4: model.siez: is not a key; did you mean `size`?"),
+        (BASE + "memroy: a.tsv\n", "did you mean `memory`?"),
+        (BASE + "test: [{whel: a==1}]\n", "did you mean `wheel`?"),
+        (BASE + "glossary: {variants: {x: {filter: []}}}\n", "did you mean `filters`?"),
+        (BASE + "training: {updates: -1}\n", "line 3: training.updates: Input should be greater"),
+        (BASE + "pair: en-de\n", "line 3: is not valid YAML: `pair` is given twice"),
+        (BASE + "memory: gone.tmx\n", "memory: no file matches"),
+        (BASE + "memory: {wheel: --evil==1}\n", "pin it"),
+        (BASE + "memory: b.tsv\ntest: b.tsv\n", "is both scored and in the memory"),
+        (BASE + "name: ../up\n", "is not a plain name"),
+        (BASE + "version: 2\n", "upgrade marianwrap"),
+        (BASE + "training: {marian: {lern-rate: 1}}\n", "training.marian: "),
+        (BASE + "seed: &a [*a]\n", "levels"),
+        ("corpus: a.tsv\n", "pair: is required"),
+        ("pair: english\ncorpus: a.tsv\n", "is not a language pair"),
+        ("pair: [\n", "line 2: is not valid YAML"),
+        ("", "a recipe is a YAML mapping"),
+    ],
+)
+def test_a_fault_is_named_before_anything_runs(write, tmp_path, text, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        run_recipe(write(text), tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_bad_override_is_blamed_on_the_command_line(write):
+    with pytest.raises(InputError, match=r"^--set model\.sise: .* `size`"):
+        load_recipe(write(BASE), ["model.sise=base"])
+    with pytest.raises(InputError, match="KEY=VALUE"):
+        load_recipe(write(BASE), ["model"])
+
+
+def test_the_demo_recipe_comments_every_key_and_keeps_its_test_release_out():
+    text = shipped_recipes()["en-fr"].read_text(encoding="utf-8")
+    assert all("#" in line for line in text.splitlines() if ":" in line)
+    fields, recipe = yaml.safe_load(text), load_recipe("en-fr")
+    assert set(fields) == set(Recipe.model_fields)
+    for key, section in recipe:
+        if isinstance(section, Section) and key != "glossary":
+            assert set(fields[key]) == set(type(section).model_fields)
+    assert recipe.test[0] not in recipe.corpus + recipe.memory

@@ -1,0 +1,17 @@
+import pytest
+
+from marianwrap.text.articles import alternatives
+
+
+@pytest.mark.parametrize(
+    ("before", "following", "expected"),
+    [
+        ("Ouvrez le ", "carte", ["Ouvrez le ", "Ouvrez la ", "Ouvrez les "]),
+        ("La ", "écran", ["L'", "Les "]),
+        ("nom de l’", "billet", ["nom du ", "nom de la ", "nom des ", "nom de "]),
+        ("une belle ", "carte", ["une belle "]),
+        ("", "carte", [""]),
+    ],
+)
+def test_french_articles(before, following, expected):
+    assert alternatives(before, following, "fr") == expected

@@ -1,0 +1,107 @@
+"""Fuzzy matches, repaired by a real model. The stored targets use words that it never writes."""
+
+import shutil
+
+import pytest
+
+from marianwrap import Glossary, Memory, Translator
+from marianwrap.formats.units import Unit
+
+CHECK = Unit("Check the page and the list.", "Regarde bien la page et la liste.")
+
+
+@pytest.fixture(scope="module")
+def memory():
+    return Memory(None, "en-fr")
+
+
+@pytest.fixture(scope="module")
+def translator(toy_model, memory):
+    with Translator(toy_model, memory) as translator:
+        translator.repair_margin = -1000
+        yield translator
+
+
+@pytest.fixture
+def translate(translator, memory):
+    def translate(source, *units, glossary=None):
+        memory.add(units)
+        result = translator.translate(source, glossary)
+        memory.remove(origins=["api"])
+        return result
+
+    return translate
+
+
+@pytest.mark.parametrize(
+    ("source", "target"),
+    [
+        ("Check the page and the invoice.", "Regarde bien la page et la facture."),
+        ("Check the file and the list.", "Regarde bien le fichier et la liste."),
+        ("Check the page and the lists.", "Regarde bien la page et les listes."),
+        ("Check the page.", "Regarde bien la page."),
+        ("Check the page and the list %s.", "Regarde bien la page et la liste %s."),
+        ("Check the page and the list:", "Regarde bien la page et la liste\u00a0:"),
+        ("check the page and the list", "regarde bien la page et la liste"),
+        ("CHECK THE PAGE AND THE LIST.", "REGARDE BIEN LA PAGE ET LA LISTE."),
+        (" _Check the page and the card ", " Regarde bien la page et la _carte "),
+    ],
+)
+def test_only_what_differs_is_rewritten(translate, source, target):
+    result = translate(source, CHECK)
+    assert (result.target, result.origin, result.warnings) == (target, "repaired", [])
+    assert (result.match.source, result.match.target) == CHECK[:2]
+
+
+def test_a_repair_takes_the_segments_own_codes_and_names(translate):
+    stored = Unit("Send the <b>file</b> {a} to FTP.", "Expédie le <b>fichier</b> {a} vers FTP.")
+    result = translate("Send the <i>file</i> {b} to HTTP.", stored)
+    assert result.target == "Expédie le <i>fichier</i> {b} vers HTTP."
+
+
+def test_words_that_the_model_lacks_come_from_elsewhere_in_the_memory(translate):
+    others = Unit("Ledger", "Registre"), Unit("Open the ledger.", "Ouvrez le registre.")
+    assert translate("Check the page and the ledger.", CHECK, *others).target.endswith(" registre.")
+
+
+def test_the_glossary_holds_in_both_the_new_and_the_kept_words(translate):
+    glossary = Glossary.from_pairs([("page", "feuille"), ("card", "billet")], pair="en-fr")
+    result = translate("Check the page and the cards.", CHECK, glossary=glossary)
+    assert result.origin == "repaired"
+    assert result.target.endswith(" feuille et les billets.")
+
+
+def test_a_negation_is_never_spliced(translate):
+    result = translate("Do not check the page and the list.", CHECK)
+    assert (result.origin, result.match.source) == ("model", CHECK.source)
+
+
+def test_a_model_that_overlooks_the_difference_does_not_return_the_stored_target(
+    translate, toy_model
+):
+    source = "Open the file and the page never."
+    with Translator(toy_model) as alone:
+        overlooked = alone.translate(source).target
+    assert translate(source, Unit("Open the file and the page.", overlooked)).target != overlooked
+
+
+def test_without_enough_expected_gain_the_model_translates_afresh(toy_model):
+    memory = Memory(None, "en-fr")
+    memory.add([CHECK])
+    with Translator(toy_model, memory) as translator:
+        translator.repair_margin = 1000
+        result = translator.translate("Check the page and the card.")
+    assert (result.target, result.origin) == ("Vérifiez la page et la carte.", "model")
+
+
+def test_a_model_with_no_lexicon_learns_one_from_the_memory(toy_model, toy_recipe, tmp_path):
+    model = shutil.copytree(toy_model, tmp_path / "model")
+    (model / "lexicon.tsv").unlink()
+    memory = Memory.open(toy_recipe.with_name("memory.tsv"), "en-fr")
+    memory.add(
+        [Unit("Now check the page with the list quickly.", "Regarde vite la page avec la liste.")]
+    )
+    with Translator(model, memory) as translator:
+        translator.repair_margin = -1000
+        result = translator.translate("Now check the page with the card quickly.")
+    assert result.target == "Regarde vite la page avec la carte."
