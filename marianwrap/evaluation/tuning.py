@@ -10,12 +10,11 @@ from numpy.typing import NDArray
 from sacrebleu.metrics.bleu import BLEU
 
 from marianwrap.errors import InputError
+from marianwrap.evaluation.scores import bleu_tokenizer
 from marianwrap.memory.memory import Memory, as_segments
 from marianwrap.memory.policies import Policy, look_up
 from marianwrap.memory.scores import SCORES, checked_threshold
-from marianwrap.text.languages import base_language
 from marianwrap.text.segment import Segment
-from marianwrap.text.words import is_unspaced
 
 WHOLE = "all"
 THRESHOLDS = {
@@ -79,8 +78,7 @@ def tune(
     members = _members(len(segments), references, outputs, subsets)
     if not memories or not scores:
         raise InputError("tuning needs a memory and a score")
-    language = base_language(memories[0].pair.target)
-    metric = BLEU(tokenize="zh" if language == "zh" else "char" if is_unspaced(language) else "13a")
+    metric = BLEU(tokenize=bleu_tokenizer(memories[0].pair.target))
 
     @cache
     def counts(output: str, reference: str) -> list[int]:

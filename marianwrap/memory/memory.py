@@ -10,6 +10,7 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple, Self, TypeVar
+from unicodedata import normalize
 
 from marianwrap.cores import allowed_cores
 from marianwrap.errors import InputError
@@ -224,9 +225,17 @@ class Memory:
         return [{u.target for u in found[ids[t]].units} if t in ids else set() for t in texts]
 
     def same_shape(self, segments: Sequence[Segment]) -> list[list[store.Source]]:
-        """For each segment, the newest sources that may differ only in codes and numbers."""
-        ids = self._index.same_shape([segment.text for segment in segments])
+        """For each segment, the newest sources that may differ only in codes and numbers.
+
+        So may a source whose accents are composed where the segment's are not, or the reverse.
+        """
+        texts = [segment.text for segment in segments]
+        ids = self._index.same_shape(texts)
+        spellings = [{normalize("NFC", text), normalize("NFD", text)} - {text} for text in texts]
         with self._database.reading() as connection:
+            stored = store.source_ids(connection, chain.from_iterable(spellings))
+            for numbers, others in zip(ids, spellings, strict=True):
+                numbers += (stored[other] for other in sorted(others) if other in stored)
             found = store.sources(connection, set(chain.from_iterable(ids)))
         return [[found[number] for number in numbers if number in found] for numbers in ids]
 

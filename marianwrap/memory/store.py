@@ -183,11 +183,11 @@ def insert(
         read += len(batch)
         try:
             ids = _store_sources(connection, dict.fromkeys(unit.source for unit in batch))
-            rows = [
-                (ids[u.source], u.target, u.context, _digest(u.target, u.context), u.date, u.uses)
-                + begin_reading(origin if digest else u.origin or origin)
-                for u in batch
-            ]
+            rows = []
+            for source, target, context, when, uses, own_origin in batch:
+                reading = begin_reading(origin if digest else own_origin or origin)
+                key = _digest(target, context)
+                rows.append((ids[source], target, context, key, when, uses, *reading))
         except UnicodeEncodeError as error:
             raise InputError(f"{origin}: {error.object[:60]!r} is not valid Unicode") from error
         connection.executemany(upsert, rows)

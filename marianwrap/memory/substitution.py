@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from unicodedata import normalize
 
 from marianwrap.text.languages import Pair, base_language
 from marianwrap.text.masking import (
@@ -38,7 +39,7 @@ def shape(text: str) -> str | None:
     masked = mask(text)
     abstract = MASK.sub(_ANY_CODE, masked.text) if masked.codes else text
     abstract, numbers = NUMBER.subn(_ANY_NUMBER, abstract)
-    return abstract if numbers or masked.codes else None
+    return normalize("NFC", abstract) if numbers or masked.codes else None
 
 
 def numbers_in(text: str) -> list[str]:
@@ -51,7 +52,7 @@ def substitute(segment: str, source: str, target: str, pair: Pair) -> str | None
     None unless every difference can be carried over exactly.
     """
     new, old = mask(segment), mask(source)
-    if NUMBER.split(new.text) != NUMBER.split(old.text):
+    if NUMBER.split(normalize("NFC", new.text)) != NUMBER.split(normalize("NFC", old.text)):
         return None
     masked = _mask_for(new, old, target)
     if masked is not None:

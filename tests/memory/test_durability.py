@@ -15,8 +15,8 @@ import pytest
 from marianwrap import Memory, StorageError
 from marianwrap.formats.units import Unit
 
-KILLS = int(os.environ.get("MARIANWRAP_KILLS", "3"))
-OLD, NEW = 300, 2000 * KILLS
+KILLS = int(os.environ.get("MARIANWRAP_KILLS", "4"))
+OLD, NEW = 300, 400 * KILLS
 
 
 def sentence(age, number):

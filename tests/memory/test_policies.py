@@ -41,6 +41,12 @@ def test_short_strings_are_substituted_though_no_search_would_find_them():
     assert lookup.match.source == "{a}: 3"
 
 
+def test_safe_overlooks_how_accents_are_encoded():
+    memory = memory_of(("Cafe\u0301", "A"), ("Th\u00e9", "B"), ("2 cafe\u0301s", "2 C"))
+    found = look_up([memory], ["Caf\u00e9", "The\u0301", "3 caf\u00e9s"], Policy())
+    assert [lookup.target for lookup in found] == ["A", "B", "3 C"]
+
+
 def test_substitution_tries_each_candidate_and_prefers_the_context():
     memory = memory_of(
         ("2 left", "2 restants"), ("3 left", "3 restantes", "pages"), ("1 left", "1 restant")
