@@ -66,7 +66,8 @@ def test_a_killed_add_leaves_the_old_memory_or_the_new(stored, addition, tmp_pat
     duration = time.monotonic() - began
     rng = random.Random(0)
     outcomes = Counter()
-    for attempt in range(KILLS):
+    attempt = 0
+    while attempt < KILLS:
         copy, process = start("killed")
         time.sleep(duration * (attempt + rng.random()) / KILLS)
         process.kill()
@@ -80,6 +81,11 @@ def test_a_killed_add_leaves_the_old_memory_or_the_new(stored, addition, tmp_pat
                 memory.add(addition)
             assert state(copy) == OLD + NEW
         shutil.rmtree(copy.parent)
+        assert process.returncode in (0, -9)
+        if process.returncode:
+            attempt += 1
+        else:  # it finished first, so that was no kill
+            duration *= 0.9
     print("(units, journal left, exit status):", dict(outcomes))
 
 
