@@ -80,14 +80,18 @@ class Part(NamedTuple):
         return all(note.get("from") != AUTHOR for note in self.holder.itersiblings("{*}note"))
 
 
+def _namespace(element: Element) -> str:
+    return str(element.tag[: element.tag.rfind("}") + 1])
+
+
 def child(element: Element, name: str) -> Element:
     """The first child of this name in the element's own namespace, or None."""
-    return next(element.iterchildren(element.tag[: element.tag.rfind("}") + 1] + name), None)
+    return next(element.iterchildren(_namespace(element) + name), None)
 
 
 def is_unit(element: Element) -> bool:
     """Extensions may have elements called unit, too."""
-    namespace = element.tag[: element.tag.rfind("}") + 1]
+    namespace = _namespace(element)
     parent = element.getparent()
     return parent is not None and parent.tag in [
         namespace + name for name in ("file", "body", "group", "bin-unit")
@@ -138,7 +142,7 @@ def parts(unit: Element) -> Iterator[Part]:
 
 def _parts_of_version_2(unit: Element, translatable: bool) -> Iterator[Part]:
     protecting: set[str] = set()  # the <sm translate="no"> that are still open
-    for segment in unit.iterchildren("{*}segment", "{*}ignorable"):
+    for segment in unit.iterchildren(f"{_namespace(unit)}segment", f"{_namespace(unit)}ignorable"):
         if (source := child(segment, "source")) is None:
             continue
         free = translatable and not protecting

@@ -191,6 +191,11 @@ def test_xliff_2(translated):
     )
 
 
+def test_an_extension_may_have_its_own_segments(translated):  # found by fuzzing
+    text = version_2('<segment xmlns="urn:other"><source>a</source></segment>')
+    assert translated("a.xlf", text) == text
+
+
 @pytest.mark.parametrize("answer", ["a", '</g>a<g id="1">', '<g id="1">a</g></g>'])
 def test_broken_codes_leave_the_segment_empty(translated, answer):
     text = version_1('<trans-unit><source><g id="1">a</g></source></trans-unit>')
