@@ -53,6 +53,7 @@ factors:                  # target lemma annotations
   lowest_threshold: 0.2   # a sentence draws from [this, 1); a word drawing higher is annotated
   phrases: 0.2            # share of annotations that may cover two or three words
   invented: 0.5           # share whose target word is swapped, so that only copying gets it right
+  matches: false          # also train on fuzzy matches; worth trying on large models only
 
 adaptation:       # of the plain model to `sum` factors
   updates: null   # as under `training`

@@ -112,7 +112,15 @@ def toy_recipe(tmp_path_factory):
 @pytest.fixture(scope="session")
 def toy_run(toy_recipe):
     """The toy recipe, run on real Marian. Tests must not change its folder."""
-    return marianwrap.run_recipe(toy_recipe, toy_recipe.parent / "run", devices="cpu")
+
+    def word_for_word(pairs, threads):
+        return ([(i, i) for i in range(len(source))] for source, _ in pairs)
+
+    # eflomal takes no seed. The toy's true alignment, and one thread, make the model repeatable.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("marianwrap.training.pairs.align", word_for_word)
+        folder = toy_recipe.parent / "run"
+        return marianwrap.run_recipe(toy_recipe, folder, devices="cpu", threads=1)
 
 
 @pytest.fixture(scope="session")

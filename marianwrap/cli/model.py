@@ -78,6 +78,9 @@ def adapt(
         list[Path] | None,
         typer.Option(metavar="FILE...", help="General text to mix in, against forgetting."),
     ] = None,
+    matches: Annotated[
+        bool, typer.Option("--matches", help="Also teach it to read fuzzy matches.")
+    ] = False,
     minutes: Annotated[float | None, typer.Option(help="Train for at most this long.")] = None,
     updates: Annotated[int | None, typer.Option(min=1, help="Or for this many updates.")] = None,
     devices: DevicesOption = None,
@@ -94,6 +97,7 @@ def adapt(
             folder,
             corpus,
             general=general or [],
+            matches=matches,
             minutes=minutes,
             updates=updates,
             devices=devices,

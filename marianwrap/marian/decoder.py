@@ -21,6 +21,10 @@ class Request(NamedTuple):
     source: str  # tokens as the vocabulary spells them
     prefix: tuple[str, ...] = ()  # target pieces that the output must start with
 
+    @property
+    def size(self) -> int:
+        return self.source.count(" ") + len(self.prefix)
+
 
 class Hypothesis(NamedTuple):
     pieces: tuple[str, ...]
@@ -86,7 +90,7 @@ class MarianDecoder:
             self._decode([Request("")])
 
     def _decode(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
-        order = sorted(range(len(requests)), key=lambda i: -requests[i].source.count(" "))
+        order = sorted(range(len(requests)), key=lambda i: -requests[i].size)
         lines = [self._line(*requests[i]) for i in order]
         pipe, batch = self._pipe("decode", len(lines))
         first = pipe.lines_sent
@@ -113,7 +117,7 @@ class MarianDecoder:
         """For each prefix as a whole translation, the log probability of each piece and the end."""
         if not requests:
             return []
-        order = sorted(range(len(requests)), key=lambda i: -len(requests[i].prefix))
+        order = sorted(range(len(requests)), key=lambda i: -requests[i].size)
         lines = [self._line(*requests[i]) for i in order]
         with self._lock:
             pipe, batch = self._pipe("score", len(lines))

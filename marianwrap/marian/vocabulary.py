@@ -16,7 +16,8 @@ class Factor(StrEnum):
     WORD = "w"
     TERM = "s"
     LEMMA = "t"
-    MATCH = "m"
+    MATCH = "m"  # a word of a memory match's target
+    STALE = "x"  # one that no longer applies
 
 
 Token = tuple[str, Factor]

@@ -17,7 +17,7 @@ from marianwrap.recipe.data_stages import TEST, data_stages
 from marianwrap.recipe.model_stages import MODEL, model_stages
 from marianwrap.recipe.run import Run, load_units
 from marianwrap.recipe.runner import State, run_stages
-from marianwrap.recipe.schema import Budget, ModelShape, Recipe, Source, Split
+from marianwrap.recipe.schema import Budget, Factors, ModelShape, Recipe, Source, Split
 from marianwrap.recipe.sources import read_source
 from marianwrap.translation.translator import Translator
 
@@ -42,6 +42,7 @@ def adapt_model(
     corpus: Sequence[str | Path],
     *,
     general: Sequence[str | Path] = (),
+    matches: bool = False,
     minutes: float | None = None,
     updates: int | None = None,
     devices: str | Sequence[int] | None = None,
@@ -52,7 +53,8 @@ def adapt_model(
 ) -> list[Comparison]:
     """Teach `model` terminology and the style of `corpus`, and write the result to `folder`.
 
-    `general` text is mixed in against forgetting. The same call continues an interrupted one.
+    `general` text is mixed in against forgetting, and with `matches` the model also learns to read
+    fuzzy matches. The same call continues an interrupted one.
     """
     original, folder = Model.open(model), Path(folder).absolute()
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
@@ -81,6 +83,7 @@ def adapt_model(
         name="model-adapt",
         pair=str(original.pair),
         corpus=sources,
+        factors=Factors(matches=matches),
         split=Split(test=_HELD_OUT),
         model=ModelShape(
             start_from=str(original.folder),

@@ -3,6 +3,7 @@
 import shutil
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from marianwrap.alignment.lexicon import Lexicon
@@ -38,6 +39,7 @@ from marianwrap.training.pairs import (
     read_texts,
     write_aligned,
 )
+from marianwrap.training.retrieval import matched_examples
 
 MODEL = "model"
 ALIGNED = "align/aligned.tsv"
@@ -47,8 +49,7 @@ _SHELL = "subwords/shell"  # a model folder that has no weights yet
 _START = "augment/start"  # the plain model, given factors
 _LEXICON = f"align/{LEXICON}"
 _WEIGHTS = "best.npz"
-_FACTORS = [Factor.WORD, Factor.TERM, Factor.LEMMA]
-_RATES = ("factors.lowest_threshold", "factors.phrases", "factors.invented")
+_RATES = ("factors.lowest_threshold", "factors.phrases", "factors.invented", "factors.matches")
 
 
 def model_stages(run: Run) -> list[Stage]:
@@ -73,7 +74,10 @@ def model_stages(run: Run) -> list[Stage]:
         shell = run / _SHELL
         one_pass = recipe.factors.combine == "concat"
         keys = "name", "pair", "seed", "model.size", "model.pieces", "model.joint_vocabulary"
-        settings = [*run.settings(*keys, "model.max_length", "model.guided_alignment"), one_pass]
+        settings = [
+            *run.settings(*keys, "model.max_length", "model.guided_alignment"),
+            one_pass and _factors(run),
+        ]
         encode = Stage(
             run / ("augment" if one_pass else "encode"),
             [shell, *aligned],
@@ -118,6 +122,10 @@ def model_stages(run: Run) -> list[Stage]:
     inputs = [run / _START, run / _LEXICON, *weights]
     folding = Stage(run / "fold", inputs, [], [run / MODEL], partial(_fold, run, weights))
     return [*stages, augment, *adapted, folding]
+
+
+def _factors(run: Run) -> list[Factor]:
+    return list(Factor) if run.recipe.factors.matches else [Factor.WORD, Factor.TERM, Factor.LEMMA]
 
 
 def _members(run: Run, stage: str) -> list[tuple[str, int]]:
@@ -171,7 +179,7 @@ def _subwords(run: Run) -> None:
     )
     if run.recipe.factors.combine == "concat":
         source = list(dict.fromkeys(source + target))  # lemmas are spelt in the target's pieces
-        manifest = replace(manifest, factors=[str(f) for f in _FACTORS], unfolded="concat")
+        manifest = replace(manifest, factors=[str(f) for f in _factors(run)], unfolded="concat")
     with replacing_folder(run / _SHELL) as folder:
         write_model(folder, manifest, paths, (source, target), members=0)
 
@@ -184,6 +192,11 @@ def _encode(run: Run, model: Model, folder: Path, annotate: bool) -> None:
     mixed = examples(
         corpus, augmenter, recipe.seed, annotate=annotate, codes=model.manifest.masks > 0
     )
+    if annotate and recipe.factors.matches:
+        lexicon, threads = Lexicon.load(run / _LEXICON), run.devices.threads
+        mixed = chain(
+            mixed, matched_examples(corpus, pair, lexicon, augmenter, recipe.seed, threads)
+        )
     write_corpus(Corpus.at(folder / "train"), mixed, model)
     validation = (
         Example(AlignedPair(tokens(source, pair.source), tokens(target, pair.target), []))
@@ -208,7 +221,7 @@ def _fitting(run: Run, model: Model, corpora: Path, seed: int, adapting: bool) -
         phase.learn_rate,
         min(phase.warmup, updates // 4 + 1),
         min(phase.check_every, updates // 4 + 1),
-        shape.max_length,
+        shape.max_length * (2 if Factor.MATCH in model.factors else 1),
         seed,
         shape.guided_alignment,
         budget.marian,
@@ -254,7 +267,12 @@ def _augment(run: Run) -> None:
         provenance=[*plain.manifest.provenance, f"adapted by the recipe {run.recipe.name}"],
     )
     with replacing_folder(run / _START) as folder:
-        with_factors(Model(plain.folder, manifest), folder, _FACTORS, run.recipe.seed)
+        with_factors(
+            Model(plain.folder, manifest),
+            folder,
+            max(_factors(run), plain.factors, key=len),
+            run.recipe.seed,
+        )
     _encode(run, Model.open(run / _START), run / "augment", annotate=True)
 
 

@@ -44,7 +44,7 @@ def resource_stages(run: Run) -> list[Stage]:
     glossary = Stage(
         run / "glossary",
         [*inputs, run / TRAINING, *map(Path, run.recipe.glossary.files)],
-        run.settings("pair", "glossary"),
+        [run.recipe.pair, run.recipe.glossary.model_dump(exclude={"files"})],
         [run / SCORED_GLOSSARY, *glossary_files(run).values()],
         partial(_glossary, run),
     )

@@ -114,6 +114,7 @@ class Factors(Section):
     lowest_threshold: Share = 0.2
     phrases: Share = 0.2
     invented: Share = 0.5
+    matches: bool = False
 
 
 class TermCleaning(Section):

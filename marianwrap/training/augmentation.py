@@ -16,7 +16,7 @@ from marianwrap.text.masking import MASK, mask_char
 from marianwrap.text.morphology import lemma
 from marianwrap.text.subwords import MASKS
 from marianwrap.training.pairs import AlignedPair
-from marianwrap.translation.annotation import Hint
+from marianwrap.translation.annotation import Hint, MatchWord
 
 _SAMPLE = 200_000  # pairs that invented terms are taken from
 _LONGEST_TARGET = 5
@@ -25,6 +25,7 @@ _LONGEST_TARGET = 5
 class Example(NamedTuple):
     pair: AlignedPair
     hints: tuple[Hint, ...] = ()
+    match: tuple[MatchWord, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,7 @@ def write_corpus(corpus: Corpus, examples: Iterable[Example], model: Model) -> N
             for path in corpus
         )
         for example in examples:
-            annotated = annotate("".join(example.pair.source), example.hints, model)
+            annotated = annotate("".join(example.pair.source), example.hints, model, example.match)
             pieces, offsets = model.subwords[1].locate("".join(example.pair.target))
             sources.write(model.spelling(annotated.tokens) + "\n")
             targets.write(" ".join(pieces) + "\n")
@@ -46,10 +46,14 @@ def _piece_links(
     # A group is an annotated term (numbered below zero) or else a source word.
     source_pieces = defaultdict(list)
     for at, (word, (_, factor)) in enumerate(zip(source_words, source.tokens, strict=True)):
-        if factor is not Factor.TERM:
+        if factor in (Factor.WORD, Factor.LEMMA):
             source_pieces[~term_of[word] if factor is Factor.LEMMA else word].append(at)
     group_of = {j: ~term_of[i] if i in term_of else i for i, j in pair.links}
-    masks = {piece: at for at, (piece, _) in enumerate(source.tokens) if MASK.match(piece)}
+    masks = {
+        piece: at
+        for at, (piece, factor) in enumerate(source.tokens)
+        if factor is Factor.WORD and MASK.match(piece)
+    }
     links = [(len(source.tokens), len(pieces))]
     target_pieces = defaultdict(list)
     for at, word in enumerate(_words_of(offsets, pair.target)):

@@ -1,6 +1,8 @@
 """Source tokens with their factors. Training and translating share this code."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import NamedTuple
 
 from marianwrap.marian.vocabulary import Factor, Token
@@ -20,13 +22,25 @@ class Hint(NamedTuple):
     lemma: str
 
 
+class MatchWord(NamedTuple):
+    """A word of a match's target, and the offset of what it translates, unless that has gone."""
+
+    text: str
+    origin: int | None
+
+
 class Annotated(NamedTuple):
     tokens: list[Token]
     offsets: list[tuple[int, int]]  # the source text of each token; for a lemma, its term's
 
 
-def annotate(text: str, hints: Sequence[Hint], model: Model) -> Annotated:
-    """Mark each term's pieces, and follow them with its lemma's. Hints are in text order."""
+def annotate(
+    text: str, hints: Sequence[Hint], model: Model, match: Sequence[MatchWord] = ()
+) -> Annotated:
+    """Mark each term's pieces, and follow them with its lemma's; a match's words come last.
+
+    Hints are in text order.
+    """
     source, target = model.subwords
     manifest = model.manifest
     pieces, offsets = source.locate(
@@ -56,4 +70,11 @@ def annotate(text: str, hints: Sequence[Hint], model: Model) -> Annotated:
             result.tokens.append((piece, Factor.LEMMA))
             result.offsets.append((hint.start, hint.end))
     copy(len(text) + 1, Factor.WORD)
+    if match:
+        ends = list(accumulate(len(word.text) for word in match))
+        for piece, (_, end) in zip(*target.locate("".join(w.text for w in match)), strict=True):
+            origin = match[bisect_left(ends, end)].origin
+            result.tokens.append((piece, Factor.STALE if origin is None else Factor.MATCH))
+            at = len(text) if origin is None else origin
+            result.offsets.append((at, at + 1))
     return result

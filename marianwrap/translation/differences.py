@@ -13,6 +13,7 @@ from marianwrap.text.accelerators import take_from_pair
 from marianwrap.text.languages import Pair, base_language
 from marianwrap.text.masking import MASK, Masked, mask, mask_index, mask_like
 from marianwrap.text.words import is_unspaced
+from marianwrap.translation.annotation import MatchWord
 from marianwrap.translation.drafts import Cell, Draft
 
 _ENDING = re.compile(r"(?<![\s.:…。：!！])\s*([.:…。：!！]*)$")
@@ -41,9 +42,18 @@ class Difference(NamedTuple):
     draft: Draft
     changes: list[Change]
 
+    def match_words(self) -> tuple[MatchWord, ...]:
+        """The stored target, for a model that was trained to read one."""
+        words, origin = [], 0
+        for cell in self.draft:
+            stale = min(cell.origins, default=0) < 0
+            origin = origin if stale else max(cell.origins, default=origin)
+            words.append(MatchWord(cell.text, None if stale else origin))
+        return tuple(words)
+
 
 def compare(segment: Masked, match: Match, lexicon: Lexicon, pair: Pair) -> Difference | None:
-    """None if the match's own codes do not agree between its two sides."""
+    """None if the match cannot be repaired, as when its two sides have different codes."""
     source, target = take_from_pair(match.source.strip(), match.target.strip(), pair.source)
     old = mask(source)
     stored = mask_like(target, old)
@@ -78,6 +88,8 @@ def compare(segment: Masked, match: Match, lexicon: Lexicon, pair: Pair) -> Diff
             mark = -2 - len(changes)
             changes.append(Change(olds[i:i_end], news[j:j_end], ends[j], ends[j_end], mark))
             origins.update(dict.fromkeys(range(i, i_end), mark))
+    if not changes and sum(map(_is_word, olds)) != sum(map(_is_word, news)):
+        return None  # the words differ, and repeating the stored target is no repair
     linked: list[set[int]] = [set() for _ in words]
     for i, j in lexicon.align(olds, words):
         linked[j].add(origins[i])
@@ -88,6 +100,10 @@ def compare(segment: Masked, match: Match, lexicon: Lexicon, pair: Pair) -> Diff
     ]
     draft += [Cell(sign, frozenset({len(new_text)})) for sign in tokens(ending, pair.target)]
     return Difference(draft, changes)
+
+
+def _is_word(token: str) -> bool:
+    return token.strip().isalnum()
 
 
 def _body(text: str) -> tuple[str, str]:

@@ -11,7 +11,7 @@ from marianwrap.alignment.tokens import tokens
 from marianwrap.marian.decoder import Hypothesis
 from marianwrap.models.folder import Model
 from marianwrap.text.masking import MASK, mask_char, mask_index
-from marianwrap.translation.annotation import Hint, annotate
+from marianwrap.translation.annotation import Hint, MatchWord, annotate
 from marianwrap.translation.parts import Part
 
 # A model with byte pieces can spell these, and a line break would shift every later line.
@@ -60,7 +60,7 @@ class Reading:
     not see tags and line breaks at all: alignment puts those back.
     """
 
-    def __init__(self, part: Part, model: Model) -> None:
+    def __init__(self, part: Part, model: Model, match: Sequence[MatchWord] = ()) -> None:
         self.part, self._model = part, model
         self._stand_ins: list[str] = []
         text, hints = part.masked.text, part.hints
@@ -74,9 +74,13 @@ class Reading:
             spelt = [self._spelt(char, blank=" ") for char in text]
             starts = [0, *accumulate(map(len, spelt))]
             hints = [Hint(starts[start], starts[end], lemma) for start, end, lemma in hints]
+            match = [
+                MatchWord(self._spelt(word), None if at is None else starts[at])
+                for word, at in match
+            ]
             origins = [*(at for at, chars in enumerate(spelt) for _ in chars), len(text)]
             text = "".join(spelt)
-        annotated = annotate(text, hints, model)
+        annotated = annotate(text, hints, model, match)
         self.tokens = annotated.tokens
         self.line = model.spelling(annotated.tokens)
         # The last character of each token, since its first may be the space before it.

@@ -30,11 +30,12 @@ from marianwrap.translation.splicing import Choice, Scored, Splice, Splicer
 from marianwrap.translation.verification import faults, missing_terms
 
 _FORCED = -1  # among a cell's origins, marks a term that was put in
-_MOST_FORMS = 7
+_MOST_FORMS = 5
+_LONGEST_REST = 8  # words that are worth decoding again
 # Costs, in log probability, tuned on dev.
 _WORD_COST = 2.0  # for each word of the wrong rendering that stays, and each other word that goes
 _TACKED_ON = 20.0  # for leaving a wrong rendering whole: a last resort
-_OTHER_FORM, _OTHER_NUMBER = 0.5, 8.0
+_OTHER_FORM, _OTHER_NUMBER = 2.0, 8.0
 _NEEDY = 1.0  # the least log probability that a word loses without the term, if it renders it
 _JOINTS = ("-", "'", "’")
 
@@ -47,7 +48,6 @@ class Job:
     draft: Draft
     tried: set[TermMatch] = field(default_factory=set)
     removed: set[str] = field(default_factory=set)  # stems of the wrong renderings
-    score: float = 0.0
 
 
 class _Task(NamedTuple):
@@ -132,7 +132,6 @@ class TermForcer:
                 if not cells:
                     job.removed.update(self._stems(text_of(job.draft[slice(*best.splice[:2])])))
                 job.draft = self._splicer.applied(job.draft, best, frozenset({_FORCED, term.start}))
-                job.score = best.score
 
     def _renderings(self, tasks: list[_Task]) -> list[list[int]]:
         """The cells that render each term now."""
@@ -194,18 +193,22 @@ class TermForcer:
         return splices
 
     def _wordings(self, task: _Task, cells: range) -> Iterator[Splice]:
-        forms = self._glossary.forms(task.term)
-        wanted = self._numbers(task.term, forms[0])
-        for rank, form in enumerate(forms[:_MOST_FORMS]):
-            cost = _OTHER_FORM * bool(rank)
-            if rank and wanted.isdisjoint(self._numbers(task.term, form)):
-                cost += _OTHER_NUMBER
-            yield from self._splicer.splices(task.job.draft, cells.start, cells.stop, form, cost)
+        """The forms in the source's number, and the model's own if it chose the other number."""
+        draft, (first, *others) = task.job.draft, self._glossary.forms(task.term)
+        wanted = self._numbers(task.term, first)
+        alike = [form for form in others if not wanted or wanted & self._numbers(task.term, form)]
+        costs = {first: 0.0} | dict.fromkeys(alike[: _MOST_FORMS - 1], _OTHER_FORM)
+        own = text_of(draft[cells.start : cells.stop])
+        if task.cells and self._numbers(task.term, own):
+            costs.setdefault(own, _OTHER_NUMBER)
+        for form, cost in costs.items():
+            yield from self._splicer.splices(draft, cells.start, cells.stop, form, cost)
 
     def _best(self, tasks: list[_Task], splices: list[list[Splice]]) -> list[Scored | None]:
         """For each task, the likeliest splice that has its term and loses no other."""
         choices = [
-            Choice(t.job.reading, t.job.draft, s) for t, s in zip(tasks, splices, strict=True)
+            Choice(t.job.reading, t.job.draft, s, only_rank=True)
+            for t, s in zip(tasks, splices, strict=True)
         ]
         best = []
         for task, ranked in zip(tasks, self._splicer.ranked(choices), strict=True):
@@ -224,17 +227,27 @@ class TermForcer:
         work = []
         for job in jobs:
             end = 1 + max(at for at, cell in enumerate(job.draft) if _FORCED in cell.origins)
-            more = any(cell.text.strip().isalpha() for cell in job.draft[end:])
-            if more and (prefix := job.reading.pieces(text_of(job.draft[:end]))):
-                work.append((job, len(text_of(job.draft[:end])), Request(job.reading.line, prefix)))
+            kept, rest = text_of(job.draft[:end]), job.draft[end:]
+            # Only a word that follows at once is likely to have to agree.
+            near = rest and rest[0].text.strip().isalpha() and len(rest) <= _LONGEST_REST
+            if near and (prefix := job.reading.pieces(kept)):
+                work.append((job, len(kept), Request(job.reading.line, prefix)))
         lists = self._decoder.decode([request for *_, request in work])
-        for (job, length, _), hypotheses in zip(work, lists, strict=True):
-            if better := next((h for h in hypotheses if self._improves(job, length, h)), None):
-                job.draft = job.reading.draft(better)
+        rivals = [
+            (job, rival)
+            for (job, length, _), found in zip(work, lists, strict=True)
+            if (rival := next((one for one in found if self._is_fit(job, length, one)), None))
+        ]
+        drafts = [
+            Request(j.reading.line, j.reading.pieces(text_of(j.draft)) or ()) for j, _ in rivals
+        ]
+        for (job, rival), logs in zip(rivals, self._decoder.score(drafts), strict=True):
+            if rival.score > sum(logs) / len(logs):
+                job.draft = job.reading.draft(rival)
 
-    def _improves(self, job: Job, forced: int, hypothesis: Hypothesis) -> bool:
+    def _is_fit(self, job: Job, forced: int, hypothesis: Hypothesis) -> bool:
         old, new = text_of(job.draft), job.reading.text(hypothesis)
-        if hypothesis.score <= job.score or new[forced : forced + 1].isalnum():
+        if new[forced : forced + 1].isalnum():
             return False
         had, has = self._stems(old), self._stems(new)
         own = self._stems(text_of([cell for cell in job.draft if _FORCED in cell.origins]))

@@ -102,6 +102,8 @@ class Mender:
         """The place itself, and with the small unlinked words around it."""
         draft, start, end, _ = place
         cost = _DROP_WITH_REPLACEMENT if change.new else _DROP_WITH_DELETION
+        changed = change.old + change.new
+        only_content = change.new and all(is_content_word(w, self._language) for w in changed)
 
         def reach(cells: Sequence[Cell]) -> range:
             loose = [
@@ -111,7 +113,7 @@ class Mender:
                     and not cell.origins
                     and not self._splicer.is_content(cell.text)
                 )
-                for cell in cells[:3]
+                for cell in cells[: 0 if only_content else 3]
             ]
             return range([*loose, False].index(False) + 1)
 

@@ -12,6 +12,7 @@ from marianwrap.alignment.aligner import align
 from marianwrap.alignment.lexicon import Lexicon
 from marianwrap.alignment.tokens import tokens
 from marianwrap.marian.decoder import Hypothesis, MarianDecoder, Request
+from marianwrap.marian.vocabulary import Factor
 from marianwrap.memory.memory import Memory
 from marianwrap.memory.policies import Policy
 from marianwrap.memory.scores import Match
@@ -20,7 +21,7 @@ from marianwrap.terms.content_words import is_content_word
 from marianwrap.terms.glossary import Glossary
 from marianwrap.text.accelerators import put_accelerator, take_accelerator, take_from_pair
 from marianwrap.text.icu import split_icu
-from marianwrap.text.masking import intact, mask, mask_like, unmask
+from marianwrap.text.masking import MASK, intact, mask, mask_like, unmask
 from marianwrap.text.segment import Segment
 from marianwrap.text.words import words
 from marianwrap.translation.concordance import Concordance
@@ -155,16 +156,8 @@ class MatchRepairer:
         if not cases:
             return []
         lists = decoder.decode([Request(case.reading.line) for case in cases])
-        mendings = {
-            row: Mending(reading, difference.draft, difference.changes, reading.draft(found[0]))
-            for row, ((*_, reading, difference), found) in enumerate(zip(cases, lists, strict=True))
-            # A negation is spread over the sentence in other languages, so no splice can move it.
-            if found and len(difference.changes) <= _MOST_CHANGES and not _negates(difference)
-        }
-        worder = Worder(model, decoder, Concordance(self._memories, self._lexicon, model.pair))
-        Mender(Splicer(decoder, model.pair.target), worder, model.pair.source).mend(
-            list(mendings.values())
-        )
+        trained = Factor.MATCH in model.factors
+        mendings = self._by_training(cases) if trained else self._by_alignment(cases, lists)
         jobs = {row: Job(m.reading, m.draft) for row, m in mendings.items() if not m.failed}
         if glossary:
             TermForcer(model, decoder, glossary).repair(list(jobs.values()), keep_rest=True)
@@ -188,6 +181,49 @@ class MatchRepairer:
                 )
             repairs[row] = Repair(self._finished(case, text_of(job.draft)), case.match, evidence)
         return repairs
+
+    def _by_alignment(
+        self, cases: list[_Case], lists: list[list[Hypothesis]]
+    ) -> dict[int, Mending]:
+        model, decoder = self._model, self._decoder
+        mendings = {
+            row: Mending(reading, difference.draft, difference.changes, reading.draft(found[0]))
+            for row, ((*_, reading, difference), found) in enumerate(zip(cases, lists, strict=True))
+            # A negation is spread over the sentence in other languages, so no splice can move it.
+            if found and len(difference.changes) <= _MOST_CHANGES and not _negates(difference)
+        }
+        worder = Worder(model, decoder, Concordance(self._memories, self._lexicon, model.pair))
+        Mender(Splicer(decoder, model.pair.target), worder, model.pair.source).mend(
+            list(mendings.values())
+        )
+        return mendings
+
+    def _by_training(self, cases: list[_Case]) -> dict[int, Mending]:
+        """The model reads the stored target beside the source."""
+        model = self._model
+        mendings = {row: Mending(c.reading, *c.difference, []) for row, c in enumerate(cases)}
+        readings = {
+            row: Reading(case.reading.part, model, case.difference.match_words())
+            for row, case in enumerate(cases)
+            if case.difference.changes
+        }
+        fitting = {
+            row: r for row, r in readings.items() if len(r.tokens) < 2 * model.manifest.max_length
+        }
+        lists = dict(
+            zip(
+                fitting,
+                self._decoder.decode([Request(r.line) for r in fitting.values()]),
+                strict=True,
+            )
+        )
+        for row, reading in readings.items():
+            mending, stored = mendings[row], text_of(mendings[row].draft)
+            best = next((h for h in lists.get(row, ()) if reading.text(h) != stored), None)
+            mending.failed = best is None
+            if best:
+                mending.draft, mending.score = reading.draft(best), best.score
+        return mendings
 
     def _as_request(self, case: _Case) -> Request:
         _, fresh = take_from_pair(case.source.strip(), case.fresh.strip(), self._model.pair.source)
@@ -234,4 +270,5 @@ def _is_sound(job: Job, case: _Case, glossary: Glossary | None) -> bool:
     stale = any(max(cell.origins, default=0) < -1 for cell in job.draft)
     found, had = (faults(one, job.reading, glossary) for one in (text, case.fresh))
     kept_all = not found.empty and not found.terms and found.numbers <= had.numbers
+    kept_all = kept_all and not (found.codes and set(job.reading.shown) == set(MASK.findall(text)))
     return kept_all and not stale and intact(text, job.reading.part.masked)

@@ -12,6 +12,7 @@ from marianwrap.text.masking import MASK
 from marianwrap.text.words import is_unspaced
 from marianwrap.translation.drafts import Cell, Draft, Reading, text_of
 
+_HORIZON = 2  # words after a splice that still tell how well it fits
 _OPENERS = "'’(\"[“„-/"
 
 
@@ -36,6 +37,7 @@ class Choice(NamedTuple):
     reading: Reading
     draft: Draft
     splices: Sequence[Splice]
+    only_rank: bool = False  # their order is all that matters, which costs less to find
 
 
 class Splicer:
@@ -98,19 +100,29 @@ class Splicer:
 
     def ranked(self, choices: Sequence[Choice]) -> list[list[Scored]]:
         """Each choice's splices, the likeliest first, less those that the model cannot spell."""
-        options = []
-        for reading, draft, splices in choices:
-            texts: dict[str, Splice] = {}
-            for splice in sorted(splices, key=lambda splice: splice.cost):
-                texts.setdefault(self.joined(draft, splice), splice)
-            spelt = ((splice, text, reading.pieces(text)) for text, splice in texts.items())
-            options.append([(s, text, Request(reading.line, p)) for s, text, p in spelt if p])
-        scores = iter(self._decoder.score([request for one in options for *_, request in one]))
+        options = list(map(self._options, choices))
+        scores = iter(self._decoder.score([r for found in options for *_, r, _ in found if r]))
         results = []
         for found in options:
-            scored = [
-                Scored(splice, text, sum(logs) / len(logs), sum(logs) - splice.cost)
-                for (splice, text, _), logs in zip(found, scores, strict=False)
-            ]
+            scored = []
+            for splice, text, request, whole in found:
+                # The end of a sentence is unlikely where it has only been cut short.
+                logs = next(scores)[: None if whole else -1] if request else [0.0]
+                scored.append(Scored(splice, text, sum(logs) / len(logs), sum(logs) - splice.cost))
             results.append(sorted(scored, key=lambda one: -one.merit))
         return results
+
+    def _options(self, choice: Choice) -> list[tuple[Splice, str, Request | None, bool]]:
+        reading, draft, splices, only_rank = choice
+        texts: dict[str, Splice] = {}
+        for splice in sorted(splices, key=lambda splice: splice.cost):
+            texts.setdefault(self.joined(draft, splice), splice)
+        if only_rank and len(texts) == 1:
+            return [(splice, text, None, True) for text, splice in texts.items()]
+        horizon = max((s.end for s in splices), default=0) + _HORIZON if only_rank else len(draft)
+        unscored = sum(len(cell.text) for cell in draft[horizon:])
+        return [
+            (splice, text, Request(reading.line, pieces), not unscored)
+            for text, splice in texts.items()
+            if (pieces := reading.pieces(text[: len(text) - unscored]))
+        ]

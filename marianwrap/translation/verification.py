@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from marianwrap.terms.glossary import Glossary, TermMatch
 from marianwrap.text.codes import find_codes
-from marianwrap.text.masking import MASK, Masked, intact, mask_char, mask_like, restore, unmask
+from marianwrap.text.masking import MASK, Masked, intact, mask_char, restore, unmask
 from marianwrap.text.numbers import NUMBER
 from marianwrap.translation.drafts import Draft, Reading, cells_at, linked_cells, text_of
 
@@ -112,7 +112,8 @@ def with_codes_intact(text: str, draft: Draft, source: Masked) -> str:
     if not intact(text, source):
         text = restore(text, source, _places(draft, source))
     text = _with_breaks_inside(text, source)
-    if source.codes and mask_like(unmask(text, source), source) is None:
+    wanted = Counter(code.text for code in source.codes if code.kind not in ("literal", "break"))
+    if wanted and wanted - Counter(code.text for code in find_codes(unmask(text, source))):
         text = _GLUED.sub(" ", text)  # a letter had become part of `$name` or of an address
     return text
 

@@ -114,7 +114,11 @@ def test_a_trainer_that_aborts_gives_one_message(copied):
 
 
 def test_the_papers_concat_factors(copied):
-    overrides = {"factors.combine": "concat", "training.updates": 150}
+    overrides = {
+        "factors.combine": "concat",
+        "training.updates": 150,
+        "corpus": copied / "memory.tsv",
+    }
     assert ran(copied, overrides=overrides, until="assemble")[-3:] == [
         "augment",
         "train",
@@ -127,6 +131,7 @@ def test_the_papers_concat_factors(copied):
 
 
 def test_an_ensemble_with_separate_vocabularies_and_a_choice_of_beams(copied):
+    shutil.rmtree(copied / "run" / "align")  # for once, eflomal aligns the toy corpus
     overrides = QUICK | {"model.ensemble": 2, "model.joint_vocabulary": False, "memory": None}
     overrides |= {"tuning.beams": [1, 2], "glossary.variants": {"rare": {"min_idf": 5}}}
     done = run_recipe(copied / "toy.yaml", copied / "run", overrides)
@@ -179,3 +184,20 @@ def test_catalogs_come_out_of_a_pinned_wheel(tmp_path, monkeypatch):
         run_recipe(recipe, tmp_path / "run")
     with pytest.raises(InputError, match=r"shop==2\.0: pip could not download it"):
         run_recipe(recipe, tmp_path / "run", ["corpus={wheel: shop==2.0}"])
+
+
+def test_a_model_can_be_taught_to_read_fuzzy_matches(copied):
+    overrides = {"factors.matches": True, "adaptation.updates": 30}
+    assert ran(copied, overrides=overrides, until="fold")[-3:] == ["augment", "adapt", "fold"]
+    sources, targets = (
+        (copied / f"run/augment/train.{s}").read_text() for s in ("source", "target")
+    )
+    assert {"|fm", "|fx"} <= {token[-3:] for token in sources.split()}
+    assert sources.count("\n") == targets.count("\n")
+    memory = Memory(None, "en-fr")
+    memory.add([Unit("Open the file and the page.", "Ouvrez le fichier et la page.")])
+    with Translator(copied / "run" / "model", memory) as translator:
+        translator.repair_margin = -1000
+        result = translator.translate("Open the file and the card.")
+    assert result.origin == "repaired"
+    assert result.target.startswith("Ouvrez le fichier et la carte")

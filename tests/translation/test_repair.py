@@ -1,4 +1,4 @@
-"""Fuzzy matches, repaired by a real model. The stored targets use words that it never writes."""
+"""Fuzzy matches, repaired by a real model. Stored targets have a verb that it would not pick."""
 
 import shutil
 
@@ -7,7 +7,7 @@ import pytest
 from marianwrap import Glossary, Memory, Translator
 from marianwrap.formats.units import Unit
 
-CHECK = Unit("Check the page and the list.", "Regarde bien la page et la liste.")
+CHECK = Unit("Check the page and the list.", "Fermez la page et la liste.")
 
 
 @pytest.fixture(scope="module")
@@ -36,15 +36,15 @@ def translate(translator, memory):
 @pytest.mark.parametrize(
     ("source", "target"),
     [
-        ("Check the page and the invoice.", "Regarde bien la page et la facture."),
-        ("Check the file and the list.", "Regarde bien le fichier et la liste."),
-        ("Check the page and the lists.", "Regarde bien la page et les listes."),
-        ("Check the page.", "Regarde bien la page."),
-        ("Check the page and the list %s.", "Regarde bien la page et la liste %s."),
-        ("Check the page and the list:", "Regarde bien la page et la liste\u00a0:"),
-        ("check the page and the list", "regarde bien la page et la liste"),
-        ("CHECK THE PAGE AND THE LIST.", "REGARDE BIEN LA PAGE ET LA LISTE."),
-        (" _Check the page and the card ", " Regarde bien la page et la _carte "),
+        ("Check the page and the invoice.", "Fermez la page et la facture."),
+        ("Check the file and the list.", "Fermez le fichier et la liste."),
+        ("Check the page and the lists.", "Fermez la page et les listes."),
+        ("Check the page.", "Fermez la page."),
+        ("Check the page and the list %s.", "Fermez la page et la liste %s."),
+        ("Check the page and the list:", "Fermez la page et la liste\u00a0:"),
+        ("check the page and the list", "fermez la page et la liste"),
+        ("CHECK THE PAGE AND THE LIST.", "FERMEZ LA PAGE ET LA LISTE."),
+        (" _Check the page and the card ", " Fermez la page et la _carte "),
     ],
 )
 def test_only_what_differs_is_rewritten(translate, source, target):
@@ -98,10 +98,8 @@ def test_a_model_with_no_lexicon_learns_one_from_the_memory(toy_model, toy_recip
     model = shutil.copytree(toy_model, tmp_path / "model")
     (model / "lexicon.tsv").unlink()
     memory = Memory.open(toy_recipe.with_name("memory.tsv"), "en-fr")
-    memory.add(
-        [Unit("Now check the page with the list quickly.", "Regarde vite la page avec la liste.")]
-    )
+    memory.add([Unit("Now check the page with the list quickly.", "Fermez la page avec la liste.")])
     with Translator(model, memory) as translator:
         translator.repair_margin = -1000
         result = translator.translate("Now check the page with the card quickly.")
-    assert result.target == "Regarde vite la page avec la carte."
+    assert result.target == "Fermez la page avec la carte."

@@ -115,10 +115,10 @@ def test_every_segment_gives_one_result_with_its_codes(translator, segments):
 @pytest.mark.parametrize(
     ("source", "entry", "wanted", "wrong"),
     [
-        ("Open the file and the page.", ("file", "carte"), "la carte et la page", "fichier"),
+        ("Open the file and the page.", ("file", "billet"), "le billet et la page", "fichier"),
         ("Close the windows.", ("window", "tableau"), "les tableaux", "fenêtre"),
         ("Print the orders in the file.", ("order", "journal"), "les journaux", "commande"),
-        ("Send the list.", ("list", "inventaire"), "inventaire", "liste"),
+        ("Send the list.", ("list", "inventaire"), "l'inventaire", "liste"),
         ("Send the cards.", ("card", "bon de livraison"), "les bons de livraison", "carte"),
     ],
 )
