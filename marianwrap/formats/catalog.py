@@ -22,6 +22,8 @@ _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[\da-fA-F]{1,2})+)|\\(.)")
 _CHARS = dict(zip('ntr"\\abfv', '\n\t\r"\\\a\b\f\v', strict=True))
 _TO_ESCAPE = str.maketrans({char: f"\\{name}" for name, char in _CHARS.items()})
 _CHARSET = re.compile(rb"Content-Type:[^\n]{0,40}?charset=([\w.:-]+)", re.IGNORECASE)
+_COMMENT = re.compile(rb"^#[^\r\n]*", re.MULTILINE)
+_HEADER_END = re.compile(rb'msgid[ \t]*"[^"]')  # the first message
 _MAY_FOLLOW = {
     "": ("msgctxt", "msgid"),
     "msgctxt": ("msgid",),
@@ -64,7 +66,8 @@ class Message:
 
 def charset_of(path: Path, head: bytes) -> str:
     """The encoding that the header declares. A template declares none, and is UTF-8."""
-    found = _CHARSET.search(head)
+    header = _HEADER_END.split(_COMMENT.sub(b"", head), maxsplit=1)[0]
+    found = _CHARSET.search(header)
     name = found[1].decode() if found and found[1].upper() != b"CHARSET" else "utf-8"
     try:
         if 'msgid "'.encode(name) == b'msgid "':

@@ -97,8 +97,9 @@ class PoDocument:
         return True
 
     def save(self, path: Path) -> None:
+        charset = "utf-8" if "Content-Type" in self._new_fields else self._charset
         try:
-            data = self._render().encode(self._charset)
+            data = self._render().encode(charset)
         except UnicodeEncodeError as error:
             if re.search(r"\\(?:[23][0-7]{2}|x[89a-fA-F])", "".join(self._lines)):
                 raise InputError(

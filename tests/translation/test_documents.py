@@ -134,6 +134,20 @@ def test_a_po_becomes_utf_8_only_if_it_must(translated):
     assert "charset=UTF-8" in output and '"iné"' in output and '"œ"' in output
 
 
+@pytest.mark.parametrize(  # found by fuzzing
+    ("mention", "encoding"),
+    [
+        ("# {}\n", "utf-8"),
+        ('msgid "{}"\nmsgstr "x"\n', "utf-8"),
+        ('msgid ""\nmsgstr "X-{}"\n', "latin-1"),
+    ],
+)
+def test_a_stray_charset_does_not_garble_a_po(translated, mention, encoding):
+    text = mention.format("Content-Type: text/plain; charset=ISO-8859-1") + 'msgid "é"\nmsgstr ""'
+    output = translated("a.po", text, encoding=encoding, decoding="utf-8")
+    assert 'msgid "é"\nmsgstr "É"' in output
+
+
 XLIFF_1 = """<?xml version='1.0' encoding='{encoding}'?>
 <!DOCTYPE xliff [<!-- it's <b> --><!ENTITY e ']>'>]>
 <xliff version='1.2' xmlns:my="urn:my"><file source-language="en"{language}><body>
