@@ -25,12 +25,15 @@ from marianwrap.memory.policies import look_up
 from marianwrap.text.languages import parse_pair
 
 TEST = {"gimp": 1000, "coreutils": 300}
+DEV = {DEV_PACKAGE: 600}
+# On text that it was trained on, a small model stands in for a strong one.
+TRAINED_ON = {"postgresql-15": 500, "blender": 300}
 BANDS = {"85-100": 0.85, "70-84": 0.7, "50-69": 0.5, "under 50": 0}
 CHOICE = re.compile(r"\[([^|\]]*)\|((?:[^\[\]]|\[[^\]]*\])*)\]")
 
 
-def jobs(pair, dev):
-    for name, size in ({DEV_PACKAGE: 600} if dev else TEST).items():
+def jobs(pair, packages):
+    for name, size in packages.items():
         units = list(
             {u.source: u for u in read_units(package(name, pair), parse_pair(pair))}.values()
         )
@@ -45,9 +48,9 @@ def targets(model, sources, memory=None, **options):
         return [result.target for result in translator.stream(sources)]
 
 
-def compare(model, pair, dev):
+def compare(model, pair, packages):
     references, bands, outputs = [], [], {"model alone": [], "copying": [], "default": []}
-    for units, memory in jobs(pair, dev):
+    for units, memory in jobs(pair, packages):
         sources, wanted = [u.source for u in units], [u.target for u in units]
         alone = targets(model, sources)
         policy = tune([memory], sources, wanted, alone)["all"].policy
@@ -100,7 +103,7 @@ def minimal_pairs(model):
 def fit(models):
     rows, gains = [], []
     for pair, model in models:
-        for units, memory in jobs(pair, dev=True):
+        for units, memory in jobs(pair, DEV | TRAINED_ON):
             with Translator(model, memory) as translator:
                 sources = [Segment(unit.source) for unit in units]
                 fresh = targets(model, sources)
@@ -122,10 +125,11 @@ if __name__ == "__main__":
     parser.add_argument("--dev", action="store_true")
     parser.add_argument("--fit", action="store_true")
     options = parser.parse_intermixed_args()
-    models = [(pair, options.runs / pair / "model") for pair in options.pairs]
+    models = [(name.partition("+")[0], options.runs / name / "model") for name in options.pairs]
     if options.fit:
         fit(models)
     for pair, model in [] if options.fit else models:
-        compare(model, pair, options.dev)
+        for packages in (DEV, TRAINED_ON) if options.dev else (TEST,):
+            compare(model, pair, packages)
         if pair == "en-fr" and not options.dev:
             minimal_pairs(model)

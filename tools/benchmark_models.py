@@ -1,11 +1,12 @@
 """Train the small models that the quality benchmarks use, from the corpora in MARIANWRAP_DATA.
 
-    python tools/benchmark_models.py runs/bench [PAIR...]
+    python tools/benchmark_models.py runs/bench [PAIR[+matches]...]
 
 No model sees the packages that the benchmarks tune or test on, news, or COVID-19 text.
 """
 
 import os
+import shutil
 import sys
 from pathlib import Path
 
@@ -39,7 +40,10 @@ def package(name, pair):
     return data() / "software" / f"{name}.{pair}.tsv.gz"
 
 
-def train(pair, folder):
+def train(name, folder):
+    pair, _, matches = name.partition("+")
+    if matches and not (folder / name).exists():
+        shutil.copytree(folder / pair, folder / name)  # to start from the same plain model
     software = sorted((data() / "software").glob(f"*.{pair}.tsv.gz"))
     corpus = [str(path) for path in software if path.name.split(".")[0] not in HELD_OUT]
     corpus += [
@@ -53,6 +57,7 @@ def train(pair, folder):
         "glossary": None,
         "test": None,
         "split": {"dev": 300, "test": 10},
+        "factors.matches": bool(matches),
         "model.pieces": 4000,
         "training.updates": UPDATES[pair][0],
         "adaptation.updates": UPDATES[pair][1],
@@ -60,7 +65,7 @@ def train(pair, folder):
     with RunProgress() as shown:
         run_recipe(
             "en-fr",
-            folder / pair,
+            folder / name,
             overrides,
             until="fold",
             threads=1,
@@ -70,5 +75,5 @@ def train(pair, folder):
 
 
 if __name__ == "__main__":
-    for pair in sys.argv[2:] or UPDATES:
-        train(pair, Path(sys.argv[1]))
+    for name in sys.argv[2:] or [*UPDATES, "ja-en+matches"]:
+        train(name, Path(sys.argv[1]))

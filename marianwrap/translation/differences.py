@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 from marianwrap.alignment.lexicon import Lexicon
 from marianwrap.alignment.tokens import tokens
 from marianwrap.memory.scores import Match
+from marianwrap.terms.content_words import is_content_word
 from marianwrap.text.accelerators import take_from_pair
 from marianwrap.text.languages import Pair, base_language
 from marianwrap.text.masking import MASK, Masked, mask, mask_index, mask_like
@@ -18,7 +19,8 @@ from marianwrap.translation.drafts import Cell, Draft
 
 _ENDING = re.compile(r"(?<![\s.:…。：!！])\s*([.:…。：!！]*)$")
 _HALF_WIDTH = str.maketrans("。：！", ".:!")
-_SLIGHT = {"-", "a", "an", "the"}  # one of these more or less changes nothing in a translation
+_NAME = "<name>"
+_SHORT_WORDS = frozenset({"An", "As", "At", "By", "In", "Is", "Of", "On", "Or", "To", "Up"})
 _FULL_WIDTH = {".": "。", ":": "：", "!": "！"}
 
 
@@ -71,23 +73,22 @@ def compare(segment: Masked, match: Match, lexicon: Lexicon, pair: Pair) -> Diff
     origins: dict[int, int] = {}
     masks: dict[str, str] = {}
     changes: list[Change] = []
-    same_case = new_text.isupper() == old_text.isupper()
-    for equal, (i, i_end), (j, j_end) in _runs(
-        _keys(olds, old, same_case), _keys(news, segment, same_case)
-    ):
-        if equal:
-            for was, now in zip(range(i, i_end), range(j, j_end), strict=True):
-                origins[was] = ends[now + 1] - 1
-                if MASK.search(olds[was]):
-                    masks[olds[was].strip()] = news[now].strip()
-        elif {word.strip().lower() for word in olds[i:i_end] + news[j:j_end]} <= _SLIGHT and (
-            i == i_end or j == j_end
+    same_case = _in_capitals(new_text) == _in_capitals(old_text)
+    keys = _keys(olds, old, same_case), _keys(news, segment, same_case)
+    for equal, was, now in _runs(*keys, pair.source):
+        if equal and (
+            keys[0][was.start] != _NAME or olds[was.start].strip() == news[now.start].strip()
         ):
-            origins.update(dict.fromkeys(range(i, i_end), ends[j]))
+            origins[was.start] = ends[now.stop] - 1
+            if MASK.search(olds[was.start]):
+                masks[olds[was.start].strip()] = news[now.start].strip()
+        elif (not now and _is_slight(olds, was)) or (not was and _is_slight(news, now)):
+            origins.update(dict.fromkeys(was, ends[now.start]))
         else:
             mark = -2 - len(changes)
-            changes.append(Change(olds[i:i_end], news[j:j_end], ends[j], ends[j_end], mark))
-            origins.update(dict.fromkeys(range(i, i_end), mark))
+            gone, new = olds[was.start : was.stop], news[now.start : now.stop]
+            changes.append(Change(gone, new, ends[now.start], ends[now.stop], mark))
+            origins.update(dict.fromkeys(was, mark))
     if not changes and sum(map(_is_word, olds)) != sum(map(_is_word, news)):
         return None  # the words differ, and repeating the stored target is no repair
     linked: list[set[int]] = [set() for _ in words]
@@ -118,11 +119,15 @@ def _written(ending: str, language: str) -> str:
     return "\u00a0" * (base_language(language) == "fr" and ending[:1] in (":", "!")) + ending
 
 
+def _in_capitals(text: str) -> bool:
+    return text.isupper() and all(char.isupper() for char in text if char.isalpha())
+
+
 def _recased(target: str, old: str, new: str) -> str:
-    if old.isupper() != new.isupper() and len(new) > 4:
-        return (
-            target.upper() if new.isupper() else target.capitalize() if target.isupper() else target
-        )
+    if _in_capitals(new) and not _in_capitals(old) and len(new) > 4:
+        return target.upper()
+    if _in_capitals(old) and not _in_capitals(new) and target.isupper():
+        return target.capitalize()
     if new[:1].isupper() and old[:1].islower():
         return target[:1].upper() + target[1:]
     if new[:1].islower() and old[:1].isupper() and target[1:2].islower():
@@ -130,30 +135,48 @@ def _recased(target: str, old: str, new: str) -> str:
     return target
 
 
-def _keys(words: list[str], masked: Masked, keep_acronyms: bool) -> list[str]:
-    """Tokens are equal whatever their case, save that "US" is not "us". So are codes of a kind."""
+def _keys(words: list[str], masked: Masked, mind_case: bool) -> list[str]:
+    """What tokens are compared by. Codes of a kind are alike, and so are numbers and acronyms.
+
+    A word's first letter may have either case, but "-V" is not "-v", nor "Mb" "mb".
+    """
     keys = []
-    for word in map(str.strip, words):
+    for at, word in enumerate(map(str.strip, words)):
         if MASK.match(word):
             keys.append(f"<{masked.codes[mask_index(word)].kind}>")
+        elif word.isdigit() or (mind_case and len(word) > 1 and word.isupper() and word.isascii()):
+            keys.append(_NAME)
         else:
-            keys.append(
-                word if keep_acronyms and word.isupper() and len(word) > 1 else word.lower()
-            )
+            titled = word.istitle() and (not at or len(word) > 2 or word in _SHORT_WORDS)
+            keys.append(word.lower() if titled or not mind_case else word)
     return keys
 
 
-def _runs(old: list[str], new: list[str]) -> list[tuple[bool, tuple[int, int], tuple[int, int]]]:
-    """Stretches that are equal or not, by turns."""
-    runs: list[tuple[bool, tuple[int, int], tuple[int, int]]] = []
+def _is_slight(words: list[str], span: range) -> bool:
+    """An article, or a hyphen between words: one more or less changes nothing in a translation."""
+    if len(span) != 1 or span.stop == len(words) or not words[span.stop].strip().isalpha():
+        return False
+    if words[span.start] == "-":
+        return span.start > 0 and words[span.start - 1].strip().isalpha()
+    return words[span.start] in (" a", " an", " the", "A", "An", "The")
+
+
+def _runs(old: list[str], new: list[str], language: str) -> list[tuple[bool, range, range]]:
+    """Each pair of like tokens, and the stretches between them."""
+    runs: list[tuple[bool, range, range]] = []
     for step in Indel.opcodes(old, new):
-        equal, i, j = step.tag == "equal", step.src_start, step.dest_start
-        if runs and not equal:
-            # One short word between two changes belongs with them: "name of file".
-            lone = len(runs) > 1 and runs[-1][0] and runs[-1][1][1] - runs[-1][1][0] == 1
-            if lone and len(old[runs[-1][1][0]]) <= 2 and old[runs[-1][1][0]] not in ",;:()\"'":
+        i, j = step.src_start, step.dest_start
+        if step.tag == "equal":
+            pairs = zip(range(i, step.src_end), range(j, step.dest_end), strict=True)
+            runs += [(True, range(a, a + 1), range(b, b + 1)) for a, b in pairs]
+            continue
+        # One function word between two changes belongs with them: "name of file".
+        if len(runs) > 1 and runs[-1][0] and not runs[-2][0]:
+            between = old[runs[-1][1].start]
+            if between.isalpha() and not is_content_word(between, language):
                 runs.pop()
-            if not runs[-1][0]:
-                _, (i, _), (j, _) = runs.pop()
-        runs.append((equal, (i, step.src_end), (j, step.dest_end)))
+        if runs and not runs[-1][0]:
+            _, was, now = runs.pop()
+            i, j = was.start, now.start
+        runs.append((False, range(i, step.src_end), range(j, step.dest_end)))
     return runs

@@ -8,7 +8,7 @@ from itertools import accumulate, count
 from typing import NamedTuple
 
 from marianwrap.alignment.tokens import tokens
-from marianwrap.marian.decoder import Hypothesis
+from marianwrap.marian.decoder import MAX_TOKENS, Hypothesis
 from marianwrap.models.folder import Model
 from marianwrap.text.masking import MASK, mask_char, mask_index
 from marianwrap.translation.annotation import Hint, MatchWord, annotate
@@ -107,7 +107,9 @@ class Reading:
         return self._masked(self._model.subwords[1].decode(hypothesis.pieces))
 
     def pieces(self, text: str) -> tuple[str, ...] | None:
-        return self._model.target_pieces(self._spelt(text))
+        """None if Marian cannot be given this translation."""
+        pieces = self._model.target_pieces(self._spelt(text))
+        return pieces if pieces is None or len(pieces) <= MAX_TOKENS else None
 
     def draft(self, hypothesis: Hypothesis) -> Draft:
         words, places = self._words(hypothesis.pieces)

@@ -25,7 +25,6 @@ class Mending:
     draft: Draft
     changes: list[Change]
     fresh: Draft
-    score: float = 0.0
     doubts: int = 0  # changes whose stored words were a guess
     failed: bool = False
 
@@ -64,7 +63,6 @@ class Mender:
                         range(mending.changes[turn].start, mending.changes[turn].end)
                     )
                     mending.draft = self._splicer.applied(best[0].draft, best[1], origins)
-                    mending.score = best[1].score
 
     def _places(self, mending: Mending, change: Change) -> list[_Place]:
         """Where the new words may go, the likeliest first."""
@@ -90,6 +88,10 @@ class Mender:
                 runs.append(range(at, at + 1))
             else:
                 runs[-1] = range(runs[-1].start, at + 1)
+        # A small word far from the others is likelier a wrong link than a stale word.
+        runs = [
+            r for r in runs if any(content[at] or draft[at].text.strip() == "*" for at in r)
+        ] or runs
         places: list[_Place] = []
         for run in sorted(runs, key=len, reverse=True):
             gone = {at for other in runs if other != run for at in other}

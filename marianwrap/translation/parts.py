@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import regex
 
+from marianwrap.marian.decoder import MAX_TOKENS
 from marianwrap.models.folder import Model
 from marianwrap.terms.glossary import TermMatch
 from marianwrap.text.masking import MASK, Code, Masked, mask_char, mask_index, unmask
@@ -86,10 +87,10 @@ def _fitted(
     yield unmask(text[last:end], segment)
 
 
-def fits(part: Part, model: Model) -> bool:
+def fits(part: Part, model: Model, stretch: int = 1) -> bool:
     if len(part.masked.codes) > MASKS or len(part.terms) > _MOST_TERMS:
         return False
-    limit = model.manifest.max_length
+    limit = min(stretch * model.manifest.max_length, MAX_TOKENS)
     size = len(part.masked.text.encode()) + sum(len(t.target.encode()) + 1 for t in part.terms)
     if size + 2 < limit or len(part.masked.text) == 1:
         return True

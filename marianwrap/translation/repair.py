@@ -1,5 +1,6 @@
 """Repairs fuzzy matches, and weighs each repair against a fresh translation."""
 
+import math
 import re
 import threading
 from collections.abc import Sequence
@@ -21,7 +22,7 @@ from marianwrap.terms.content_words import is_content_word
 from marianwrap.terms.glossary import Glossary
 from marianwrap.text.accelerators import put_accelerator, take_accelerator, take_from_pair
 from marianwrap.text.icu import split_icu
-from marianwrap.text.masking import MASK, intact, mask, mask_like, unmask
+from marianwrap.text.masking import intact, mask, mask_like, unmask
 from marianwrap.text.segment import Segment
 from marianwrap.text.words import words
 from marianwrap.translation.concordance import Concordance
@@ -31,10 +32,10 @@ from marianwrap.translation.forcing import Job, TermForcer
 from marianwrap.translation.mending import Mender, Mending
 from marianwrap.translation.parts import Part, fits
 from marianwrap.translation.splicing import Splicer
-from marianwrap.translation.verification import faults
+from marianwrap.translation.verification import faults, has_made_up_codes, number_differences
 from marianwrap.translation.wordings import Worder
 
-_MOST_CHANGES = 6
+_MOST_CHANGES = 10
 _MATCHES = 5  # of which the nearest in letters is repaired
 _SHORT, _SHORT_THRESHOLD = 8, 0.3  # in so few words, one that is shared is worth keeping
 _LEARNED_FROM = 20_000  # units of the memory, when the model has no lexicon
@@ -47,9 +48,8 @@ class Evidence(NamedTuple):
     """What speaks for a repair or against it."""
 
     match: float  # the match's score
-    repaired: float  # the model's log probability for each piece of the repair
-    fresh: float  # and of the fresh translation
-    doubts: float
+    confidence: float  # the model's in its own translation, from 0 to 1
+    doubts: float  # changes whose stored words were a guess
     changes: float
     new_share: float  # of the segment's characters
 
@@ -59,7 +59,7 @@ class Evidence(NamedTuple):
 
 
 # A least-squares fit on dev, by `tools/bench_matches.py --fit`.
-_BASE_GAIN, _WEIGHTS = 0.0, Evidence(10.0, 0.0, 0.0, 0.0, 0.0, 0.0)
+_BASE_GAIN, _WEIGHTS = 49.9, Evidence(9.2, -68.8, -5.0, -1.3, -36.1)
 
 
 class Repair(NamedTuple):
@@ -146,7 +146,7 @@ class MatchRepairer:
         pair = self._model.pair
         masked = mask(take_accelerator(source.strip(), pair.source).text)
         part = Part(masked, tuple(glossary.find(masked.text) if glossary else ()), capitals=False)
-        if split_icu(source) or not fits(part, self._model):
+        if split_icu(source) or not fits(part, self._model, 2):
             return None
         difference = compare(masked, match, self._lexicon, pair)
         return difference and _Case(source, fresh, match, Reading(part, self._model), difference)
@@ -173,8 +173,7 @@ class MatchRepairer:
                 new = sum(len(change.text) for change in mending.changes)
                 evidence = Evidence(
                     case.match.score,
-                    mending.score,
-                    sum(fresh) / len(fresh),
+                    math.exp(2 * sum(fresh) / len(fresh)),
                     mending.doubts,
                     len(mending.changes),
                     new / len(case.reading.part.masked.text),
@@ -222,13 +221,13 @@ class MatchRepairer:
             best = next((h for h in lists.get(row, ()) if reading.text(h) != stored), None)
             mending.failed = best is None
             if best:
-                mending.draft, mending.score = reading.draft(best), best.score
+                mending.draft = reading.draft(best)
         return mendings
 
     def _as_request(self, case: _Case) -> Request:
         _, fresh = take_from_pair(case.source.strip(), case.fresh.strip(), self._model.pair.source)
         pieces = case.reading.pieces(mask_like(fresh, case.reading.part.masked) or fresh) or ()
-        return Request(case.reading.line, pieces[: 3 * self._model.manifest.max_length])
+        return Request(case.reading.line, pieces)
 
     def _finished(self, case: _Case, text: str) -> str:
         before, core, after = case.source.partition(case.source.strip())
@@ -259,16 +258,22 @@ class MatchRepairer:
 
 
 def _negates(difference: Difference) -> bool:
-    changed = (word for change in difference.changes for word in change.old + change.new)
-    return any(map(_NEGATION.search, changed))
+    def negations(words: list[str]) -> list[str]:
+        found = (_NEGATION.search(word) for word in words)
+        return [re.sub("^(t|cannot)$", "not", one[0].lower()) for one in found if one]
+
+    return any(negations(change.old) != negations(change.new) for change in difference.changes)
 
 
 def _is_sound(job: Job, case: _Case, glossary: Glossary | None) -> bool:
     text, stored = text_of(job.draft), text_of(case.difference.draft)
-    if case.difference.changes and text.lower() == stored.lower():
+    changes, source = case.difference.changes, job.reading.part.masked
+    if changes and text.lower() == stored.lower():
         return False
-    stale = any(max(cell.origins, default=0) < -1 for cell in job.draft)
-    found, had = (faults(one, job.reading, glossary) for one in (text, case.fresh))
-    kept_all = not found.empty and not found.terms and found.numbers <= had.numbers
-    kept_all = kept_all and not (found.codes and set(job.reading.shown) == set(MASK.findall(text)))
-    return kept_all and not stale and intact(text, job.reading.part.masked)
+    found = faults(text, job.reading, glossary)
+    if found.empty or found.terms or not intact(text, source):
+        return False
+    # The stored target may spell its other numbers as it likes.
+    changed = {word.strip() for change in changes for word in change.old + change.new}
+    wrong = re.findall(r"\d+", " ".join(number_differences(source.text, text)))
+    return changed.isdisjoint(wrong) and not has_made_up_codes(text, stored, source)

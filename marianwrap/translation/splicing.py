@@ -29,7 +29,6 @@ class Splice(NamedTuple):
 class Scored(NamedTuple):
     splice: Splice
     text: str
-    score: float  # log probability for each piece
     merit: float  # log probability of the whole, less the splice's cost
 
 
@@ -107,8 +106,8 @@ class Splicer:
             scored = []
             for splice, text, request, whole in found:
                 # The end of a sentence is unlikely where it has only been cut short.
-                logs = next(scores)[: None if whole else -1] if request else [0.0]
-                scored.append(Scored(splice, text, sum(logs) / len(logs), sum(logs) - splice.cost))
+                logs = next(scores)[: None if whole else -1] if request else []
+                scored.append(Scored(splice, text, sum(logs) - splice.cost))
             results.append(sorted(scored, key=lambda one: -one.merit))
         return results
 

@@ -76,6 +76,10 @@ def number_differences(source: str, target: str) -> list[str]:
     return lost + [number for number in theirs if balance[digits(number)] < 0]
 
 
+def has_made_up_codes(text: str, trusted: str, source: Masked) -> bool:
+    return len(_strays(text, source)) > len(_strays(trusted, source))
+
+
 def _strays(text: str, source: Masked) -> list[int]:
     """Offsets of signs that the model made up, and that a program would read as a code."""
     signs = [at for at, char in enumerate(text) if char in _CODE_SYNTAX]

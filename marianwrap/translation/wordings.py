@@ -1,5 +1,6 @@
 """Translations of the words in which a segment differs from its match."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ Wordings = dict[str, float]  # each with a cost, which counts against its log pr
 # Tuned on dev. The memory's bonus is large because a model finds words that it lacks unlikely.
 _ATTESTED, _FROM_FRESH, _OTHER_FORM, _WITH_LINK, _OTHER_DIGITS = -30.0, 3.0, 6.0, 3.0, 20.0
 _HYPOTHESES = 3
+_ORDINAL = re.compile(r"\d(?:st|nd|rd|th|e|er)\b")
 
 
 class Wanted(NamedTuple):
@@ -76,6 +78,8 @@ class Worder:
         """Numbers, codes, acronyms and words that no dictionary has are carried over."""
         part, change, _ = wanted
         if any(term.start < change.end and change.start < term.end for term in part.terms):
+            return False
+        if _ORDINAL.search(change.text):
             return False
         return all(not word.isalpha() or self._is_name(word) for word in map(str.strip, change.new))
 

@@ -103,3 +103,12 @@ def test_a_model_with_no_lexicon_learns_one_from_the_memory(toy_model, toy_recip
         translator.repair_margin = -1000
         result = translator.translate("Now check the page with the card quickly.")
     assert result.target == "Fermez la page avec la carte."
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [("page 5", "page -5"), ("page -v", "page -V"), ("page A", "page"), ("page Mb", "page mb")],
+)
+def test_a_small_difference_is_not_taken_for_none(translate, old, new):
+    stored = Unit(f"Check the {old} and the list.", f"Fermez la {old} et la liste.")
+    assert translate(f"Check the {new} and the list.", stored).target != stored.target
