@@ -21,7 +21,9 @@ _MORE = re.compile(rf"\s*(?:{_STRING}|#.*)")
 _ESCAPE = re.compile(r"((?:\\[0-7]{1,3}|\\x[\da-fA-F]{1,2})+)|\\(.)")
 _CHARS = dict(zip('ntr"\\abfv', '\n\t\r"\\\a\b\f\v', strict=True))
 _TO_ESCAPE = str.maketrans({char: f"\\{name}" for name, char in _CHARS.items()})
-_CHARSET = re.compile(rb"Content-Type:[^\n]{0,40}?charset=([\w.:-]+)", re.IGNORECASE)
+_CHARSET = re.compile(
+    rb'(?:^|["\n]|\\n) ?Content-Type:[^\n]{0,40}?charset=([\w.:-]+)', re.IGNORECASE
+)
 _COMMENT = re.compile(rb"^#[^\r\n]*", re.MULTILINE)
 _HEADER_END = re.compile(rb'msgid[ \t]*"[^"]')  # the first message
 _MAY_FOLLOW = {

@@ -135,16 +135,11 @@ def test_a_po_becomes_utf_8_only_if_it_must(translated):
 
 
 @pytest.mark.parametrize(  # found by fuzzing
-    ("mention", "encoding"),
-    [
-        ("# {}\n", "utf-8"),
-        ('msgid "{}"\nmsgstr "x"\n', "utf-8"),
-        ('msgid ""\nmsgstr "X-{}"\n', "latin-1"),
-    ],
+    "mention", ["# {}\n", 'msgid "{}"\nmsgstr "x"\n', 'msgid ""\nmsgstr "X-{}"\n']
 )
-def test_a_stray_charset_does_not_garble_a_po(translated, mention, encoding):
+def test_a_stray_charset_does_not_garble_a_po(translated, mention):
     text = mention.format("Content-Type: text/plain; charset=ISO-8859-1") + 'msgid "é"\nmsgstr ""'
-    output = translated("a.po", text, encoding=encoding, decoding="utf-8")
+    output = translated("a.po", text)
     assert 'msgid "é"\nmsgstr "É"' in output
 
 
