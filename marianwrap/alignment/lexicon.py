@@ -11,6 +11,8 @@ from marianwrap.outputs import write_lines
 
 _MOST_PAIRS = 200_000
 _RARE_SHARE = 0.02  # of a word's links; below this, a link is noise
+_WHOLE = "="  # before a word that is listed in full, with its translations as they are spelt
+_GLOSS_SHARE = 0.2
 _COGNATE = 0.65
 _WEAKEST = 0.02
 
@@ -22,6 +24,7 @@ class Lexicon:
     @classmethod
     def learn(cls, aligned: Iterable[tuple[Sequence[str], Sequence[str], Links]]) -> "Lexicon":
         together: Counter[tuple[str, str]] = Counter()
+        spelt: Counter[tuple[str, str]] = Counter()
         sources: Counter[str] = Counter()
         targets: Counter[str] = Counter()
         for _, (source, target, links) in zip(range(_MOST_PAIRS), aligned, strict=False):
@@ -29,12 +32,19 @@ class Lexicon:
             sources.update(ours)
             targets.update(theirs)
             together.update((ours[i], theirs[j]) for i, j in links)
+            whole = [_WHOLE + word.strip().lower() for word in source]
+            sources.update(whole)
+            spelt.update((whole[i], target[j].strip()) for i, j in links)
         shares: defaultdict[str, dict[str, float]] = defaultdict(dict)
         for (one, other), count in together.items():
             # The 1 keeps a pair seen once from looking certain.
             share = (count / (sources[one] + 1) + count / (targets[other] + 1)) / 2
             if min(count / sources[one], share) >= _RARE_SHARE:
                 shares[one][other] = round(share, 3)
+        for (word, gloss), count in spelt.most_common():
+            share = count / (sources[word] + 1)
+            if count > 1 and share >= _GLOSS_SHARE and word[1:].isalpha() and gloss.isalpha():
+                shares[word][gloss] = round(share, 3)
         return cls(dict(shares))
 
     @classmethod
@@ -50,6 +60,10 @@ class Lexicon:
             for word, shares in sorted(self._shares.items())
         )
         write_lines(path, rows)
+
+    def glosses(self, word: str) -> dict[str, float]:
+        """A word's usual translations, each with the share of its occurrences that have it."""
+        return self._shares.get(_WHOLE + word.lower(), {})
 
     def strength(self, source: str, target: str) -> float:
         """From 0 to 1: how well two tokens translate each other, by counts or by spelling."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from marianwrap.evaluation import moses, wmt21
 from marianwrap.formats.wmt import TaggedSegment, TaggedTerm
 from marianwrap.terms.glossary import Glossary, TermMatch
+from marianwrap.text.accelerators import take_from_pair
 from marianwrap.text.inflection import paradigm
 from marianwrap.text.words import fold
 
@@ -66,7 +67,9 @@ class GlossaryTerms:
         self._glossary = glossary
         self._segments: list[list[_Occurrence]] = []
         self.tagged: list[TaggedSegment] = []
-        for source, reference in zip(sources, references, strict=True):
+        self._sources = sources
+        for written in zip(sources, references, strict=True):
+            source, reference = take_from_pair(*written, glossary.pair.source)
             matches = [match for match in glossary.find(source) if match.target]
             forms = self._forms(matches, reference)
             # Those that the reference uses come first, and so have first claim on the output.
@@ -90,7 +93,10 @@ class GlossaryTerms:
     def score(self, hypotheses: Sequence[str]) -> TermScores:
         correct = []
         used, binding_used, same_form, pasted, plurals = [], [], [], [], []
-        for occurrences, hypothesis in zip(self._segments, hypotheses, strict=True):
+        for occurrences, source, output in zip(
+            self._segments, self._sources, hypotheses, strict=True
+        ):
+            _, hypothesis = take_from_pair(source, output, self._glossary.pair.source)
             forms = self._forms([match for match, _ in occurrences], hypothesis)
             correct.append(0)
             for (match, expected), form in zip(occurrences, forms, strict=True):

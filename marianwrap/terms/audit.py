@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from marianwrap.formats.units import Unit
 from marianwrap.terms.glossary import Glossary, TermMatch
+from marianwrap.text.accelerators import take_from_pair
 
 
 class Finding(NamedTuple):
@@ -32,7 +33,8 @@ class Finding(NamedTuple):
 def audit(glossary: Glossary, units: Iterable[Unit]) -> Iterator[Finding]:
     """One finding for each unit, lazily."""
     for number, unit in enumerate(units, 1):
-        matches = glossary.find(unit.source)
-        used = glossary.verify(matches, unit.target)
+        source, target = take_from_pair(unit.source, unit.target, glossary.pair.source)
+        matches = glossary.find(source)
+        used = glossary.verify(matches, target)
         terms = [(match, there) for match, there in zip(matches, used, strict=True) if match.target]
-        yield Finding(number, unit, terms, glossary.forbidden_in(matches, unit.target))
+        yield Finding(number, unit, terms, glossary.forbidden_in(matches, target))

@@ -191,7 +191,9 @@ class MatchRepairer:
             # A negation is spread over the sentence in other languages, so no splice can move it.
             if found and len(difference.changes) <= _MOST_CHANGES and not _negates(difference)
         }
-        worder = Worder(model, decoder, Concordance(self._memories, self._lexicon, model.pair))
+        worder = Worder(
+            model, decoder, Concordance(self._memories, self._lexicon, model.pair), self._lexicon
+        )
         Mender(Splicer(decoder, model.pair.target), worder, model.pair.source).mend(
             list(mendings.values())
         )

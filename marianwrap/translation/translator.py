@@ -11,13 +11,14 @@ from typing import Self, overload
 
 from marianwrap.errors import InputError, MarianError
 from marianwrap.formats.files import MAX_SEGMENT
+from marianwrap.formats.units import Unit
 from marianwrap.marian.devices import choose_devices
 from marianwrap.marian.program import find_marian
 from marianwrap.memory.memory import Memory
 from marianwrap.memory.policies import Lookup, Policy, look_up
 from marianwrap.models.folder import Model
+from marianwrap.terms.audit import audit
 from marianwrap.terms.glossary import Glossary
-from marianwrap.text.accelerators import take_from_pair
 from marianwrap.text.languages import Pair, base_language
 from marianwrap.text.masking import mask
 from marianwrap.text.segment import Segment
@@ -190,26 +191,22 @@ class Translator:
             result.warnings.append(f"the numbers differ from the source's: {', '.join(numbers)}")
         if not glossary:
             return
-        source, target = take_from_pair(result.source, result.target, self.pair.source)
-        if not (matches := glossary.find(source)):
-            return
-        warnings = len(result.warnings)
-        stored = result.origin in ("memory", "substituted")
-        for match, used in zip(matches, glossary.verify(matches, target), strict=True):
-            if match.target:
-                result.terms.append(TermUse(match.entry.source, match.target, used))
-            if match.binding and not used:
-                why = ""
-                if stored:
-                    why = ": the memory's translation conflicts with the glossary"
-                elif self._repair and not self._decoder.can_force:
-                    why = ": a model with unfolded factors cannot be forced"
-                result.warnings.append(
-                    f"{match.entry.source!r} is not translated as {match.target!r}{why}"
-                )
-        for rendering in glossary.forbidden_in(matches, target):
+        finding = next(audit(glossary, [Unit(result.source, result.target)]))
+        result.terms = [
+            TermUse(term.entry.source, term.target, used) for term, used in finding.terms
+        ]
+        result.obeys_glossary = not (finding.missing or finding.forbidden)
+        why = ""
+        if result.origin in ("memory", "substituted"):
+            why = ": the memory's translation conflicts with the glossary"
+        elif self._repair and not self._decoder.can_force:
+            why = ": a model with unfolded factors cannot be forced"
+        for term in finding.missing:
+            result.warnings.append(
+                f"{term.entry.source!r} is not translated as {term.target!r}{why}"
+            )
+        for rendering in finding.forbidden:
             result.warnings.append(f"{rendering!r} is forbidden by the glossary")
-        result.obeys_glossary = len(result.warnings) == warnings
 
     def close(self) -> None:
         """Stop Marian, and close the memories that were given as paths."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from marianwrap.alignment.lexicon import Lexicon
 from marianwrap.marian.decoder import Hypothesis, MarianDecoder, Request
 from marianwrap.models.folder import Model
 from marianwrap.terms.content_words import is_content_word
@@ -21,8 +22,9 @@ from marianwrap.translation.parts import Part
 
 Wordings = dict[str, float]  # each with a cost, which counts against its log probability
 
-# Tuned on dev. The memory's bonus is large because a model finds words that it lacks unlikely.
-_ATTESTED, _FROM_FRESH, _OTHER_FORM, _WITH_LINK, _OTHER_DIGITS = -30.0, 3.0, 6.0, 3.0, 20.0
+# Tuned on dev. The bonuses are large because a model finds words that it lacks unlikely.
+_ATTESTED, _GLOSSED = -30.0, -20.0
+_FROM_FRESH, _OTHER_FORM, _WITH_LINK, _OTHER_DIGITS = 3.0, 6.0, 3.0, 20.0
 _HYPOTHESES = 3
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th|e|er)\b")
 
@@ -34,9 +36,12 @@ class Wanted(NamedTuple):
 
 
 class Worder:
-    """Asks the model for the words alone and in their sentence, and the memory too."""
+    """Asks the model for the words alone and in their sentence, and the memory and the lexicon too."""
 
-    def __init__(self, model: Model, decoder: MarianDecoder, concordance: Concordance) -> None:
+    def __init__(
+        self, model: Model, decoder: MarianDecoder, concordance: Concordance, lexicon: Lexicon
+    ) -> None:
+        self._lexicon = lexicon
         self._model, self._decoder, self._concordance = model, decoder, concordance
         self._source, self._target = map(base_language, model.pair)
 
@@ -57,6 +62,12 @@ class Worder:
             if any(is_content_word(word, self._source) for word in change.new):
                 offers += [
                     (t, _ATTESTED * sure) for t, sure in attested.get(change.text, {}).items()
+                ]
+                glosses = self._lexicon.glosses(change.text).items()
+                offers += [
+                    (t, _GLOSSED * share)
+                    for t, share in glosses
+                    if is_content_word(t, self._target)
                 ]
                 offers = [offer for offer in offers if any(map(str.isalnum, offer[0]))]
             results[i] = {

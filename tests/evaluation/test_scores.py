@@ -67,3 +67,10 @@ def test_the_official_sample_scores_as_published(shared):
     published = {"term_accuracy": 0.85905, "window_2": 0.29694, "window_3": 0.29071}
     for name, value in (published | {"one_minus_term": 0.59763}).items():
         assert figures[name] == pytest.approx(value, abs=0.002)
+
+
+def test_an_accelerator_inside_a_term_does_not_hide_it():
+    scores = evaluate(
+        ["Ouvrir le fi_chier"], ["Ouvrir le _fichier"], "fr", ["_Open file"], GLOSSARY
+    )
+    assert (scores.terms, scores.term_accuracy) == (1, 1)
