@@ -20,7 +20,7 @@ corpus:       # parallel text to train on: files, globs, or the catalogs in pinn
   - wheel: Sphinx==8.2.3                             # documentation builder
   - wheel: Django==5.2.5                             # web framework
 memory: {wheel: pretix==2024.7.0}   # what has been translated before
-glossary: {extract: 300}            # the memory's most frequent consistent terms, or your files
+glossary: {extract: 500}            # the memory's most frequent consistent terms, or your files
 test: {wheel: pretix==2026.7.0}     # the new release; without it, text is held out of the corpus
 dev: null                           # text to tune on; without it, see `dev_from`
 

@@ -70,8 +70,12 @@ def _command(folder: Path, results: dict[str, Any]) -> str:
         command += ["--tm", _short(folder / "memory.db")]
     if results["data"]["glossary"]:
         command += ["--terms", _short(folder / "glossary.tsv")]
-    sources = [example["source"] for example in results["examples"] if example["terms"]]
-    sentence = next((s for s in sources if s.isprintable() and s.count(" ") > 3), "Hello.")
+    # A short test segment that is new, and has a term, shows the most.
+    examples = [example for example in results["examples"] if example["source"].isprintable()]
+    examples.sort(
+        key=lambda e: (e["origin"] != "model", not e["terms"], abs(len(e["source"]) - 40))
+    )
+    sentence = examples[0]["source"] if examples else "Hello."
     return f"echo {shlex.quote(sentence)} | {shlex.join(command)}"
 
 

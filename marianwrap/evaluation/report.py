@@ -34,7 +34,7 @@ def render_report(results: Mapping[str, Any]) -> str:
 <body><h1>{title}</h1>
 <p>{escape(results["pair"])}: {data["train"]:,} training pairs, {data["memory"]:,} units in the
 memory, {data["glossary"]:,} glossary entries, {data["dev"]:,} dev and {data["test"]:,} test
-segments, beam {results["tuning"]["beam"]}. No dev or test sentence was trained on.</p>
+segments, beam {results["tuning"]["beam"]}. No dev or test sentence is among those pairs.</p>
 <h2>Scores</h2>
 <p>Exact matches lift the first table whatever the model does, so judge the model by the segments
 that are not in the memory. “Terms” is the share of glossary terms that appear, in any inflected
@@ -83,7 +83,7 @@ def _thresholds(tuning: Mapping[str, Any]) -> str:
             title = (
                 f"Copying matches on dev ({subset}): best {score} threshold {best['threshold']:g}"
             )
-            lines = {f"model alone: {tuned['baseline']:.1f}; with the memory": points}
+            lines = {f"with the memory (the model alone has {tuned['baseline']:.1f})": points}
             charts.append(
                 line_chart(title, lines, "threshold", "BLEU", [(best["threshold"], best["bleu"])])
             )

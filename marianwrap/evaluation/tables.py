@@ -71,4 +71,4 @@ def origin_table(results: Mapping[str, Any]) -> Table:
         ]
         for s in systems
     ]
-    return Table("Where translations came from", ["System", *origins, "with warnings"], rows)
+    return Table("Where translations came from", ["System", *origins, "warned"], rows)

@@ -2,6 +2,8 @@
 
 import threading
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -71,7 +73,7 @@ class MarianDecoder:
             | {"model": weights, "vocabs": list(vocabularies), "train-sets": "stdin"}
             | {"word-scores": True},
         }
-        self._pipes: dict[tuple[Tool, int], Pipe] = {}
+        self._pipes: dict[tuple[Tool, int, int], Pipe] = {}
         self._recent: dict[Request, list[Hypothesis]] = {}
         self._lock = threading.Lock()
 
@@ -90,61 +92,89 @@ class MarianDecoder:
             self._decode([Request("")])
 
     def _decode(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
-        order = sorted(range(len(requests)), key=lambda i: -requests[i].size)
-        lines = [self._line(*requests[i]) for i in order]
-        pipe, batch = self._pipe("decode", len(lines))
-        first = pipe.lines_sent
-        end = first + len(lines)
-        # Marian answers only full batches. The first filler also marks the last list's end.
-        lines += [self._line("", ())] * (batch - len(lines) % batch)
-        answers = pipe.exchange(lines, lambda read: _number(read[-1]) >= end)
-        lists: list[list[Hypothesis]] = [[] for _ in requests]
-        answered = set()
-        for answer in answers:
-            if first <= (number := _number(answer)) < end:
-                answered.add(number)
+        lists = []
+        for request, answers in zip(requests, self._ask("decode", requests), strict=True):
+            hypotheses = []
+            for answer in answers:
                 text, links, _, score = answer.split(" ||| ", 1)[1].rsplit(" ||| ", 3)
                 pieces = tuple(text.split(" ")) if text else ()
-                index = order[number - first]
-                prefix = requests[index].prefix
-                if float(score) > _IMPOSSIBLE and pieces[: len(prefix)] == prefix:
-                    lists[index].append(Hypothesis(pieces, float(score), links))
-        if len(answered) != len(requests):
-            raise MarianError(f"Marian answered {len(answered)} of {len(requests)} lines")
+                if float(score) > _IMPOSSIBLE and pieces[: len(request.prefix)] == request.prefix:
+                    hypotheses.append(Hypothesis(pieces, float(score), links))
+            lists.append(hypotheses)
         return lists
 
     def score(self, requests: Sequence[Request]) -> list[list[float]]:
         """For each prefix as a whole translation, the log probability of each piece and the end."""
-        if not requests:
-            return []
-        order = sorted(range(len(requests)), key=lambda i: -requests[i].size)
-        lines = [self._line(*requests[i]) for i in order]
         with self._lock:
-            pipe, batch = self._pipe("score", len(lines))
-            lines += ["\t"] * (-len(lines) % batch)
-            answers = pipe.exchange(lines, lambda read: len(read) == len(lines))
-        scores: list[list[float]] = [[] for _ in requests]
-        for index, answer in zip(order, answers, strict=False):
-            scores[index] = [float(score) for score in answer.split("=")[1].split()]
-        return scores
+            answers = self._ask("score", requests) if requests else []
+        return [[float(score) for score in answer.split("=")[1].split()] for (answer,) in answers]
+
+    def _ask(self, tool: Tool, requests: Sequence[Request]) -> list[list[str]]:
+        """Marian's lines for each request. Batches of like length go to the processes in turn."""
+        lines = [self._line(*request) for request in requests]
+        alone = tool == "decode" and len(lines) <= _FEW and not self._devices.gpus
+        batch = 1 if alone else self._batch
+        order = sorted(range(len(lines)), key=lambda i: -requests[i].size)
+        count = 1 if alone else min(len(self._devices.each()), -(-len(lines) // batch))
+        shares = [[i for n, i in enumerate(order) if n // batch % count == k] for k in range(count)]
+        exchange = _n_best_lists if tool == "decode" else _score_lines
+
+        def work(worker: int) -> list[list[str]]:
+            own = [lines[i] for i in shares[worker]]
+            return exchange(pipes[worker], own, self._line("", ()), batch)
+
+        pipes = [self._pipe(tool, batch, worker) for worker in range(count)]
+        with ThreadPoolExecutor(count) as pool:
+            try:
+                done = [work(0)] if count == 1 else list(pool.map(work, range(count)))
+            except BaseException:
+                for pipe in pipes:
+                    pipe.interrupt()
+                pool.shutdown()
+                for pipe in pipes:
+                    pipe.close()
+                raise
+        answers = dict(zip(chain(*shares), chain(*done), strict=True))
+        return [answers[i] for i in range(len(lines))]
 
     def _line(self, source: str, prefix: tuple[str, ...]) -> str:
         if max(source.count(" ") + 1, len(prefix)) > MAX_TOKENS:
             raise MarianError(f"a line of more than {MAX_TOKENS} tokens cannot go to Marian")
         return f"{source}\t{' '.join(prefix)}" if self.can_force else source
 
-    def _pipe(self, tool: Tool, lines: int) -> tuple[Pipe, int]:
-        alone = tool == "decode" and lines <= _FEW and not self._devices.gpus
-        batch = 1 if alone else self._batch
-        if (tool, batch) not in self._pipes:
-            options = self._options[tool] | self._devices.options() | {"mini-batch": batch}
-            self._pipes[tool, batch] = Pipe(self._marian, tool, options)
-        return self._pipes[tool, batch], batch
+    def _pipe(self, tool: Tool, batch: int, worker: int) -> Pipe:
+        # One process for each core or GPU. With several in one process, two of Marian's threads
+        # can pick the same graph when batches come slowly, and corrupt it.
+        if (tool, batch, worker) not in self._pipes:
+            device = self._devices.each()[worker].options()
+            options = self._options[tool] | device | {"mini-batch": batch}
+            self._pipes[tool, batch, worker] = Pipe(self._marian, tool, options)
+        return self._pipes[tool, batch, worker]
 
     def close(self) -> None:
         with self._lock:
             for pipe in self._pipes.values():
                 pipe.close()
+
+
+def _n_best_lists(pipe: Pipe, lines: list[str], filler: str, batch: int) -> list[list[str]]:
+    first = pipe.lines_sent
+    end = first + len(lines)
+    # Marian answers only full batches. The first filler also marks the last list's end.
+    filled = lines + [filler] * (batch - len(lines) % batch)
+    lists: list[list[str]] = [[] for _ in lines]
+    for answer in pipe.exchange(filled, lambda read: _number(read[-1]) >= end):
+        if first <= (number := _number(answer)) < end:
+            lists[number - first].append(answer)
+    if not all(lists):
+        raise MarianError(f"Marian answered {sum(map(bool, lists))} of {len(lines)} lines")
+    return lists
+
+
+def _score_lines(pipe: Pipe, lines: list[str], filler: str, batch: int) -> list[list[str]]:
+    filled = lines + [filler] * (-len(lines) % batch)
+    answers = pipe.exchange(filled, lambda read: len(read) == len(filled))
+    return [[answer] for answer in answers[: len(lines)]]
 
 
 def _number(answer: str) -> int:

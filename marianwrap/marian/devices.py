@@ -21,6 +21,9 @@ class Devices:
     def options(self) -> dict[str, Any]:
         return {"devices": list(self.gpus)} if self.gpus else {"cpu-threads": self.threads}
 
+    def each(self) -> list["Devices"]:
+        return [Devices((gpu,), 1) for gpu in self.gpus] or [Devices((), 1)] * self.threads
+
     def __str__(self) -> str:
         if self.gpus:
             return "GPU " + ", ".join(map(str, self.gpus))

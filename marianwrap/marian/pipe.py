@@ -2,10 +2,12 @@
 
 import os
 import selectors
+import signal
 import subprocess
 import tempfile
 import weakref
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,7 @@ class Pipe:
         self._marian, self._tool, self._options = marian, tool, options
         self._process: subprocess.Popen[bytes] | None = None
         self._unread = b""
+        self._interrupted = False
         self.lines_sent = 0
 
     def start(self) -> subprocess.Popen[bytes]:
@@ -75,19 +78,35 @@ class Pipe:
 
     def _failed(self, status: int | None) -> MarianError:
         assert self._process
+        if self._interrupted:
+            return MarianError("Marian was interrupted")
         self._stop.detach()
         _stop(self._process, None)
         self.close()
         return failure(self._log, status)
 
+    def interrupt(self) -> None:
+        """Make an exchange in another thread end at once."""
+        if process := self._process:
+            self._interrupted = True
+            _kill(process)
+
     def close(self) -> None:
         if self._process is not None:
             self._stop()
         self._process, self._unread, self.lines_sent = None, b"", 0
+        self._interrupted = False
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """The whole group, since a cluster's `marian-decoder` may be a script around the real one."""
+    if process.returncode is None:
+        with suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 def _stop(process: subprocess.Popen[bytes], log: Path | None) -> None:
     with process:
-        process.kill()
+        _kill(process)
     if log:
         log.unlink(missing_ok=True)

@@ -96,9 +96,9 @@ def flags(options: dict[str, Any]) -> list[str]:
     return arguments
 
 
-def failure(log: Path, status: int | None) -> MarianError:
+def failure(log: Path, status: int | None, since: int = 0) -> MarianError:
     """One message for a Marian that stopped, from what it wrote to its log."""
-    text = log.read_text(encoding="utf-8", errors="replace")[-20_000:]
+    text = log.read_bytes()[since:][-20_000:].decode(errors="replace")
     errors = re.findall(r"Error: (?!Aborted from)(.*)", text)
     if errors:
         cause = errors[0].strip()

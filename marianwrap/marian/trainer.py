@@ -1,6 +1,7 @@
 """Running Marian's trainer, within a time budget and across interruptions."""
 
 import ctypes
+import logging
 import re
 import signal
 import subprocess
@@ -11,13 +12,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from marianwrap.errors import MarianError
 from marianwrap.marian.configs import CHECKPOINT, write_config
 from marianwrap.marian.program import Marian, failure, flags
 from marianwrap.outputs import write_text
 
 _UPDATE = re.compile(r"Up\. (\d+) : Sen\..*?: Cost ([\d.]+).*?: ([\d.]+) words/s")
 _VALIDATION = re.compile(r"\[valid\].*? Up\. (\d+) : ce-mean-words : ([\d.]+)")
+_UNEVEN = "all shards must have the same size"
 _PR_SET_PDEATHSIG = 1
+
+_log = logging.getLogger(__name__)
 
 
 class Update(NamedTuple):
@@ -51,16 +56,36 @@ def train(
     on_update: Callable[[Update], None] | None = None,
 ) -> Path:
     """Train in `folder`, going on from its checkpoint if it has one. Returns the best weights."""
-    write_config(folder / "train.yml", config)
     clock = folder / "seconds"
     spent = float(clock.read_text()) if clock.exists() and (folder / CHECKPOINT).exists() else 0.0
     budget = minutes * 60 if minutes else float("inf")
-    if spent < budget:
-        _run(marian, folder, int(config["after"].rstrip("u")), spent, budget, on_update)
+    for attempts_left in (3, 2, 1, 0) if spent < budget else ():
+        write_config(folder / "train.yml", config)
+        try:
+            _run(marian, folder, int(config["after"].rstrip("u")), spent, budget, on_update)
+            break
+        except MarianError as error:
+            if not attempts_left or _UNEVEN not in str(error):
+                raise
+            config = _evenly_shared(config)
     losses = list(read_curve(folder).validation.values())
     best = folder / f"{CHECKPOINT}.best-ce-mean-words.npz"
     # While validation still improves, the updates since the last one are worth having.
     return best if losses and losses[-1] > min(losses) and best.exists() else folder / CHECKPOINT
+
+
+def _evenly_shared(config: dict[str, Any]) -> dict[str, Any]:
+    """Marian aborts unless its devices divide the weights evenly, as a power of two always does.
+
+    A race at its start-up gives the same abort now and then, and another attempt gets past that.
+    """
+    count = len(config.get("devices", ())) or config["cpu-threads"]
+    even = 1 << (min(count, 64).bit_length() - 1)
+    if even < count:
+        _log.warning("Marian cannot share this model among %d devices, and uses %d", count, even)
+    if "devices" in config:
+        return config | {"devices": config["devices"][:even]}
+    return config | {"cpu-threads": even}
 
 
 def _run(
@@ -85,6 +110,7 @@ def _run(
     assert process.stdout
     deadline = threading.Timer(min(budget - spent, threading.TIMEOUT_MAX), process.terminate)
     with process, log.open("ab", buffering=0) as written:
+        earlier = written.tell()
         try:
             for line in process.stdout:
                 written.write(line)
@@ -111,7 +137,7 @@ def _run(
             deadline.cancel()
     out_of_time = process.returncode == 128 + signal.SIGTERM and time.monotonic() - began >= budget
     if process.returncode and not out_of_time:
-        raise failure(log, process.returncode)
+        raise failure(log, process.returncode, earlier)
 
 
 def _die_with_parent() -> Callable[[], Any] | None:

@@ -80,7 +80,8 @@ def _glossary(run: Run) -> None:
 
     if settings.extract:
         units = _fair_units(run) if run.recipe.memory else corpus()
-        proposals = extract(units, run.pair, settings.extract, threads=threads)
+        # On dev, forcing the verbs of a glossary that nobody has checked cost BLEU.
+        proposals = extract(units, run.pair, settings.extract, verbs=False, threads=threads)
         entries = [*entries, *(proposal.entry for proposal in proposals)]
     write_entries(run / SCORED_GLOSSARY, entries, run.pair)
     for name, path in glossary_files(run).items():

@@ -68,6 +68,7 @@ def extract(
     *,
     min_count: int = 3,
     min_consistency: float = 0.8,
+    verbs: bool = True,
     threads: int | None = None,
 ) -> list[Proposal]:
     """At most `size` entries in their dictionary forms, the most frequent first."""
@@ -89,7 +90,8 @@ def extract(
     for key, candidate in sorted(candidates.items(), key=lambda item: -item[1].count):
         if candidate.count < min_count or len(counts) >= 4 * size + 50:
             break
-        if not candidate.is_fragment(len(key)) and (entry := _entry(candidate, pair, min_count)):
+        entry = None if candidate.is_fragment(len(key)) else _entry(candidate, pair, min_count)
+        if entry and (verbs or not is_verb(entry.targets[0], pair.target)):
             counts.setdefault(entry, candidate.count)
     consistency = _consistency(list(counts), texts, pair)
     proposals = [

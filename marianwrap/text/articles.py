@@ -29,25 +29,36 @@ def _groups(language: str) -> list[list[str]]:
     return [group.strip().split(",") for group in groups if group]
 
 
-def alternatives(before: str, following: str, language: str) -> list[str]:
-    """`before`, ending in each article that could stand for its own ahead of `following`.
-
-    Each ends in the space, if any, that goes between the two.
-    """
+def _last_articles(before: str, language: str) -> list[tuple[str, list[str]]]:
     plain = before.rstrip(" ").replace("’", "'").lower()
-    found = [
+    return [
         (article, group)
         for group in _groups(language)
         for article in group
         if plain.endswith(article) and not plain[: -len(article)][-1:].isalnum()
     ]
+
+
+def ends_in_article(text: str, language: str) -> bool:
+    return bool(_last_articles(text, language))
+
+
+def alternatives(
+    before: str, following: str, language: str, plural: bool | None = None
+) -> list[str]:
+    """`before`, ending in each article that could stand for its own ahead of `following`.
+
+    Each ends in the space, if any, that goes between the two. `plural` is the number of
+    `following`, if that is known.
+    """
+    found = _last_articles(before, language)
     if not found:
         return [before]
     longest = max(len(article) for article, _ in found)
     start = len(before.rstrip(" ")) - longest
     results = []
     for choice in dict.fromkeys(c for a, group in found if len(a) == longest for c in group):
-        if base_language(language) == "fr" and not _fits_in_french(choice, following):
+        if base_language(language) == "fr" and not _fits_in_french(choice, following, plural):
             continue
         choice = choice.capitalize() if before[start].isupper() else choice
         choice += "" if choice.endswith("'") else " "
@@ -65,7 +76,9 @@ def linked(words: str, language: str) -> list[str]:
     ]
 
 
-def _fits_in_french(article: str, following: str) -> bool:
+def _fits_in_french(article: str, following: str, plural: bool | None) -> bool:
+    if article not in ("de", "d'") and plural not in (None, article.endswith(("s", "x"))):
+        return False
     first = following[:1].lower()
     if first in ("h", "y") or not first.isalpha():  # these go either way
         return True

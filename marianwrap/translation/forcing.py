@@ -46,6 +46,7 @@ class Job:
 
     reading: Reading
     draft: Draft
+    stored: Sequence[TermMatch] = ()  # terms in words that a translator wrote, and so inflected
     tried: set[TermMatch] = field(default_factory=set)
     removed: set[str] = field(default_factory=set)  # stems of the wrong renderings
 
@@ -112,7 +113,8 @@ class TermForcer:
         for term in sorted(terms, key=places.__contains__):
             if term.binding and term.target and term not in job.tried:
                 at = places.get(term)
-                if not at or self._misinflected(term, text_of(draft[at.start : at.stop])):
+                found = text_of(draft[at.start : at.stop]) if at else ""
+                if not at or (term not in job.stored and self._misinflected(term, found)):
                     job.tried.add(term)
                     return _Task(job, term, at, taken)
         return None
@@ -202,7 +204,9 @@ class TermForcer:
         if task.cells and self._numbers(task.term, own):
             costs.setdefault(own, _OTHER_NUMBER)
         for form, cost in costs.items():
-            yield from self._splicer.splices(draft, cells.start, cells.stop, form, cost)
+            numbers = self._numbers(task.term, form)
+            plural = numbers == {"plural"} if numbers in ({"singular"}, {"plural"}) else None
+            yield from self._splicer.splices(draft, cells.start, cells.stop, form, cost, plural)
 
     def _best(self, tasks: list[_Task], splices: list[list[Splice]]) -> list[Scored | None]:
         """For each task, the likeliest splice that has its term and loses no other."""

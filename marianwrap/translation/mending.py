@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from marianwrap.terms.content_words import is_content_word
+from marianwrap.terms.glossary import TermMatch
+from marianwrap.text.articles import ends_in_article
+from marianwrap.text.languages import Pair
 from marianwrap.text.masking import MASK
 from marianwrap.translation.differences import Change
-from marianwrap.translation.drafts import Cell, Draft, Reading, neighbouring_places
+from marianwrap.translation.drafts import Cell, Draft, Reading, neighbouring_places, text_of
 from marianwrap.translation.splicing import Choice, Scored, Splicer
 from marianwrap.translation.wordings import Wanted, Worder, Wordings
 
 # Dropping any stored word raises the model's score, so taking a neighbour along must cost.
 _DROP_WITH_DELETION, _DROP_WITH_REPLACEMENT = 3.0, 10.0
+_DANGLING = 15.0  # for an article that a deletion leaves with no noun
 _MOST_PLACES = 6
 _APOSTROPHES = ("'", "’")
 
@@ -28,6 +32,12 @@ class Mending:
     doubts: int = 0  # changes whose stored words were a guess
     failed: bool = False
 
+    def kept_terms(self) -> list[TermMatch]:
+        terms = self.reading.part.terms
+        return [
+            t for t in terms if not any(c.start < t.end and t.start < c.end for c in self.changes)
+        ]
+
 
 class _Place(NamedTuple):
     draft: Draft  # less any stale words that lie outside the place
@@ -37,8 +47,9 @@ class _Place(NamedTuple):
 
 
 class Mender:
-    def __init__(self, splicer: Splicer, worder: Worder, source_language: str) -> None:
-        self._splicer, self._worder, self._language = splicer, worder, source_language
+    def __init__(self, splicer: Splicer, worder: Worder, pair: Pair) -> None:
+        self._splicer, self._worder = splicer, worder
+        self._language, self._target = pair
 
     def mend(self, mendings: Sequence[Mending]) -> None:
         wanted = [Wanted(m.reading.part, change, m.fresh) for m in mendings for change in m.changes]
@@ -123,7 +134,13 @@ class Mender:
             (start - a, end + b) for a in reach(draft[:start][::-1]) for b in reach(draft[end:])
         ]
         for low, high in [span for span in spans if _is_boundary(draft, *span)] or spans[:1]:
-            yield _Place(draft, low, high, cost * (high - low - (end - start)))
+            last = high == len(draft) or not draft[high].text.strip().isalnum()
+            dangling = (
+                not change.new and last and ends_in_article(text_of(draft[:low]), self._target)
+            )
+            yield _Place(
+                draft, low, high, cost * (high - low - (end - start)) + _DANGLING * dangling
+            )
 
     def _best(
         self,

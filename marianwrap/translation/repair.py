@@ -158,7 +158,11 @@ class MatchRepairer:
         lists = decoder.decode([Request(case.reading.line) for case in cases])
         trained = Factor.MATCH in model.factors
         mendings = self._by_training(cases) if trained else self._by_alignment(cases, lists)
-        jobs = {row: Job(m.reading, m.draft) for row, m in mendings.items() if not m.failed}
+        jobs = {
+            row: Job(m.reading, m.draft, m.kept_terms())
+            for row, m in mendings.items()
+            if not m.failed
+        }
         if glossary:
             TermForcer(model, decoder, glossary).repair(list(jobs.values()), keep_rest=True)
         jobs = {row: job for row, job in jobs.items() if _is_sound(job, cases[row], glossary)}
@@ -194,7 +198,7 @@ class MatchRepairer:
         worder = Worder(
             model, decoder, Concordance(self._memories, self._lexicon, model.pair), self._lexicon
         )
-        Mender(Splicer(decoder, model.pair.target), worder, model.pair.source).mend(
+        Mender(Splicer(decoder, model.pair.target), worder, model.pair).mend(
             list(mendings.values())
         )
         return mendings

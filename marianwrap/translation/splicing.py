@@ -47,7 +47,13 @@ class Splicer:
         return is_content_word(word, self._language)
 
     def splices(
-        self, draft: Draft, start: int, end: int, words: str, cost: float
+        self,
+        draft: Draft,
+        start: int,
+        end: int,
+        words: str,
+        cost: float,
+        plural: bool | None = None,
     ) -> Iterator[Splice]:
         """With each article that could come before the words, the draft's own first."""
         before = text_of(draft[:start])
@@ -57,7 +63,7 @@ class Splicer:
                 before += old[: len(old) - len(old.lstrip())]
             elif before[-1] not in _OPENERS and (words[:1].isalnum() or MASK.match(words)):
                 before += " "
-        choices = alternatives(before, words, self._language) if words else []
+        choices = alternatives(before, words, self._language, plural) if words else []
         for choice in sorted(choices or [before], key=before.__ne__):
             yield Splice(start, end, choice, words, cost)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from marianwrap.alignment.lexicon import Lexicon
+from marianwrap.alignment.tokens import tokens
 from marianwrap.marian.decoder import Hypothesis, MarianDecoder, Request
 from marianwrap.models.folder import Model
 from marianwrap.terms.content_words import is_content_word
@@ -22,9 +23,10 @@ from marianwrap.translation.parts import Part
 
 Wordings = dict[str, float]  # each with a cost, which counts against its log probability
 
-# Tuned on dev. The bonuses are large because a model finds words that it lacks unlikely.
+# Tuned on dev. The bonuses are large because a model finds the words that it lacks unlikely.
 _ATTESTED, _GLOSSED = -30.0, -20.0
 _FROM_FRESH, _OTHER_FORM, _WITH_LINK, _OTHER_DIGITS = 3.0, 6.0, 3.0, 20.0
+_WORD_LOST = 6.0
 _HYPOTHESES = 3
 _ORDINAL = re.compile(r"\d(?:st|nd|rd|th|e|er)\b")
 
@@ -36,7 +38,7 @@ class Wanted(NamedTuple):
 
 
 class Worder:
-    """Asks the model for the words alone and in their sentence, and the memory and the lexicon too."""
+    """Asks the memory, the lexicon, and the model: for the words alone and in their sentence."""
 
     def __init__(
         self, model: Model, decoder: MarianDecoder, concordance: Concordance, lexicon: Lexicon
@@ -71,7 +73,7 @@ class Worder:
                 ]
                 offers = [offer for offer in offers if any(map(str.isalnum, offer[0]))]
             results[i] = {
-                self._inside(text, change.text): cost + _OTHER_DIGITS * _differ(text, change.text)
+                self._inside(text, change.text): cost + self._loss(text, change)
                 for text, cost in sorted(offers, key=lambda offer: -offer[1])
                 if sorted(MASK.findall(text)) == MASK.findall(change.text)
             }
@@ -84,6 +86,13 @@ class Worder:
         forms = inflections(words, self._target)[1:4] if words.isalpha() else []
         tied = dict.fromkeys(linked(words, self._target), _WITH_LINK)
         return dict.fromkeys(forms, _OTHER_FORM) | tied | {words: 0.0}
+
+    def _loss(self, text: str, change: Change) -> float:
+        """The shortest wording is the likeliest to the model, so leaving things out must cost."""
+        ours = sum(is_content_word(word, self._source) for word in change.new)
+        theirs = sum(is_content_word(word, self._target) for word in tokens(text, self._target))
+        digits = sorted(filter(str.isdigit, text)) != sorted(filter(str.isdigit, change.text))
+        return _WORD_LOST * max(0, ours - theirs) + _OTHER_DIGITS * digits
 
     def _is_kept(self, wanted: Wanted) -> bool:
         """Numbers, codes, acronyms and words that no dictionary has are carried over."""
@@ -136,7 +145,3 @@ def _texts(reading: Reading, found: list[Hypothesis], change: Change) -> list[st
     """With the masks that the codes have in the whole part."""
     masks = {ord(mask_char(i)): mask for i, mask in enumerate(MASK.findall(change.text))}
     return [reading.text(hypothesis).translate(masks) for hypothesis in found[:_HYPOTHESES]]
-
-
-def _differ(one: str, other: str) -> bool:
-    return sorted(filter(str.isdigit, one)) != sorted(filter(str.isdigit, other))

@@ -7,7 +7,7 @@ import pytest
 from marianwrap import MarianError
 from marianwrap.marian import pipe
 from marianwrap.marian.decoder import MAX_TOKENS, Request
-from marianwrap.marian.devices import choose_devices
+from marianwrap.marian.devices import Devices, choose_devices
 from marianwrap.marian.program import find_marian
 from marianwrap.models.folder import Model
 from marianwrap.translation.annotation import annotate
@@ -124,3 +124,13 @@ def test_a_decoder_that_misbehaves_never_shifts_lines(
     with pytest.raises(MarianError, match=message):
         decoder.decode([Request("▁the")])
     decoder.close()
+
+
+def test_no_process_has_threads_that_could_share_a_graph(model, fake_marian, tmp_path):
+    marian = find_marian(fake_marian(decode=f'echo "$@" >> {tmp_path}/started; exec REAL'))
+    requests = [request(model, f"Open the file {number}.") for number in range(50)]
+    spread, single = (model.decoder(marian, Devices((), threads)) for threads in (3, 1))
+    assert spread.decode(requests) == single.decode(requests)
+    assert (tmp_path / "started").read_text().count("--cpu-threads 1 ") == 4
+    spread.close()
+    single.close()

@@ -201,3 +201,9 @@ def test_a_model_can_be_taught_to_read_fuzzy_matches(copied):
         result = translator.translate("Open the file and the card.")
     assert result.origin == "repaired"
     assert result.target.startswith("Ouvrez le fichier et la carte")
+
+
+def test_cores_that_do_not_divide_the_model_are_cut_to_a_power_of_two(copied, caplog):
+    overrides = {"training.updates": 3, "training.marian.cpu-threads": 13}
+    assert ran(copied, overrides=overrides, until="train")[-1] == "train"
+    assert "among 13 devices, and uses 8" in caplog.text

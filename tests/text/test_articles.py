@@ -15,3 +15,8 @@ from marianwrap.text.articles import alternatives
 )
 def test_french_articles(before, following, expected):
     assert alternatives(before, following, "fr") == expected
+
+
+def test_a_known_number_narrows_the_choice():
+    assert alternatives("nom du ", "cartes", "fr", plural=True) == ["nom des ", "nom de "]
+    assert alternatives("les ", "écran", "fr", plural=False) == ["l'"]
