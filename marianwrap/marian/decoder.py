@@ -15,6 +15,7 @@ from marianwrap.marian.program import Marian, Tool
 # Marian ends its output, with exit status 0, at the first line longer than its `max-length`.
 MAX_TOKENS = 1000
 _FEW = 6  # up to this many lines go one by one, which costs less than filling a batch
+_SHORT = 4  # source tokens, the end included
 _REMEMBERED = 8192  # n-best lists: repairs ask for some again, and jobs repeat themselves
 _IMPOSSIBLE = -1e6  # a forced search fills its beam with paths that score below this
 
@@ -73,7 +74,7 @@ class MarianDecoder:
             | {"model": weights, "vocabs": list(vocabularies), "train-sets": "stdin"}
             | {"word-scores": True},
         }
-        self._pipes: dict[tuple[Tool, int, int], Pipe] = {}
+        self._pipes: dict[tuple[Tool, int, int, bool], Pipe] = {}
         self._recent: dict[Request, list[Hypothesis]] = {}
         self._lock = threading.Lock()
 
@@ -92,8 +93,24 @@ class MarianDecoder:
             self._decode([Request("")])
 
     def _decode(self, requests: Sequence[Request]) -> list[list[Hypothesis]]:
+        lists = self._search(requests)
+        # Marian stops at three times the source's length, which can cut one word's translation off.
+        cut = [
+            at
+            for at, ((source, prefix), found) in enumerate(zip(requests, lists, strict=True))
+            if source and (size := source.count(" ") + 2) <= _SHORT
+            if len(found[0].pieces if found else prefix) >= 3 * size - 1
+        ]
+        if cut:
+            for at, found in zip(
+                cut, self._search([requests[at] for at in cut], roomy=True), strict=True
+            ):
+                lists[at] = found
+        return lists
+
+    def _search(self, requests: Sequence[Request], roomy: bool = False) -> list[list[Hypothesis]]:
         lists = []
-        for request, answers in zip(requests, self._ask("decode", requests), strict=True):
+        for request, answers in zip(requests, self._ask("decode", requests, roomy), strict=True):
             hypotheses = []
             for answer in answers:
                 text, links, _, score = answer.split(" ||| ", 1)[1].rsplit(" ||| ", 3)
@@ -109,10 +126,10 @@ class MarianDecoder:
             answers = self._ask("score", requests) if requests else []
         return [[float(score) for score in answer.split("=")[1].split()] for (answer,) in answers]
 
-    def _ask(self, tool: Tool, requests: Sequence[Request]) -> list[list[str]]:
+    def _ask(self, tool: Tool, requests: Sequence[Request], roomy: bool = False) -> list[list[str]]:
         """Marian's lines for each request. Batches of like length go to the processes in turn."""
         lines = [self._line(*request) for request in requests]
-        alone = tool == "decode" and len(lines) <= _FEW and not self._devices.gpus
+        alone = roomy or (tool == "decode" and len(lines) <= _FEW and not self._devices.gpus)
         batch = 1 if alone else self._batch
         order = sorted(range(len(lines)), key=lambda i: -requests[i].size)
         count = 1 if alone else min(len(self._devices.each()), -(-len(lines) // batch))
@@ -123,7 +140,7 @@ class MarianDecoder:
             own = [lines[i] for i in shares[worker]]
             return exchange(pipes[worker], own, self._line("", ()), batch)
 
-        pipes = [self._pipe(tool, batch, worker) for worker in range(count)]
+        pipes = [self._pipe(tool, batch, worker, roomy) for worker in range(count)]
         with ThreadPoolExecutor(count) as pool:
             try:
                 done = [work(0)] if count == 1 else list(pool.map(work, range(count)))
@@ -142,14 +159,16 @@ class MarianDecoder:
             raise MarianError(f"a line of more than {MAX_TOKENS} tokens cannot go to Marian")
         return f"{source}\t{' '.join(prefix)}" if self.can_force else source
 
-    def _pipe(self, tool: Tool, batch: int, worker: int) -> Pipe:
+    def _pipe(self, tool: Tool, batch: int, worker: int, roomy: bool) -> Pipe:
         # One process for each core or GPU. With several in one process, two of Marian's threads
         # can pick the same graph when batches come slowly, and corrupt it.
-        if (tool, batch, worker) not in self._pipes:
+        key = tool, batch, worker, roomy
+        if key not in self._pipes:
             device = self._devices.each()[worker].options()
             options = self._options[tool] | device | {"mini-batch": batch}
-            self._pipes[tool, batch, worker] = Pipe(self._marian, tool, options)
-        return self._pipes[tool, batch, worker]
+            options |= {"max-length-factor": 12} if roomy else {}
+            self._pipes[key] = Pipe(self._marian, tool, options)
+        return self._pipes[key]
 
     def close(self) -> None:
         with self._lock:

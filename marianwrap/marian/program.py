@@ -15,6 +15,8 @@ from marianwrap.errors import InputError, MarianError
 Tool = Literal["train", "decode", "score"]
 
 _EXECUTABLES = {"train": "marian", "decode": "marian-decoder", "score": "marian-scorer"}
+# What the `pymarian` command does, less imports that would take most of its start-up time.
+_PYMARIAN = "import sys, _pymarian; sys.exit(_pymarian.main(sys.argv[1:]))"
 SOURCE_BUILD = Path(__file__).parents[2] / "third_party" / "marian" / "bin"
 
 _ADVICE = {
@@ -57,7 +59,7 @@ class Marian:
         return version[0]
 
     def __str__(self) -> str:
-        return f"{self.folder or ' '.join(self.launcher)} ({self.found})"
+        return f"{self.folder or self.launcher[0]} ({self.found})"
 
 
 def find_marian(named: str | os.PathLike[str] | None = None) -> Marian:
@@ -69,7 +71,7 @@ def find_marian(named: str | os.PathLike[str] | None = None) -> Marian:
     if on_path := shutil.which("marian-decoder"):
         return Marian("on PATH", Path(on_path).absolute().parent)
     if importlib.util.find_spec("pymarian"):
-        return Marian("pymarian", launcher=(sys.executable, "-P", "-m", "pymarian"))
+        return Marian("pymarian", launcher=(sys.executable, "-P", "-c", _PYMARIAN))
     raise MarianError(
         "no Marian was found. Run install_marian.sh, or name a build with --marian or "
         "MARIANWRAP_MARIAN. (pymarian has wheels only for Linux x86-64 and Python up to 3.12.)"

@@ -12,7 +12,6 @@ from marianwrap.marian.devices import choose_devices
 from marianwrap.marian.trainer import Update
 from marianwrap.models.copying import copy_model, new_folder
 from marianwrap.models.folder import Model
-from marianwrap.models.weights import Weights
 from marianwrap.recipe.data_stages import TEST, data_stages
 from marianwrap.recipe.model_stages import MODEL, model_stages
 from marianwrap.recipe.run import Run, load_units
@@ -78,17 +77,13 @@ def adapt_model(
             Source(path=str(Path(path).resolve()), subset="general", sample=share)
             for path in general
         ]
-    width = Weights.load(original.weights[0]).config["dim-emb"]
     recipe = Recipe(
         name="model-adapt",
         pair=str(original.pair),
         corpus=sources,
         factors=Factors(matches=matches),
         split=Split(test=_HELD_OUT),
-        model=ModelShape(
-            start_from=str(original.folder),
-            size="tiny" if width <= 128 else "small" if width <= 256 else "base",
-        ),
+        model=ModelShape(start_from=str(original.folder)),
         adaptation=Budget(
             updates=updates, minutes=minutes or (None if updates else DEFAULT_MINUTES)
         ),

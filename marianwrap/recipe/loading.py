@@ -54,7 +54,7 @@ def load_recipe(name: str | Path, overrides: Overrides = ()) -> Recipe:
         raise InputError(f"{path}: a recipe is a YAML mapping, with keys such as `pair: en-fr`")
     if isinstance(fields.get("version"), int) and fields["version"] > FORMAT:
         raise InputError(f"{path}: has version {fields['version']}; upgrade marianwrap")
-    fields.setdefault("name", path.stem)
+    fields["name"] = fields.get("name") or path.stem
     changes = _changes(overrides)
     for key, value in changes.items():
         _assign(fields, key, value)

@@ -22,6 +22,7 @@ from marianwrap.models.folder import (
 )
 from marianwrap.models.folding import fold, with_factors
 from marianwrap.models.importing import import_model
+from marianwrap.models.weights import Weights
 from marianwrap.outputs import replacing_folder
 from marianwrap.recipe.data_stages import TRAINING, VALIDATION
 from marianwrap.recipe.run import Run, save_json
@@ -211,6 +212,9 @@ def _encode_for_shell(run: Run, annotate: bool) -> None:
 
 def _fitting(run: Run, model: Model, corpora: Path, seed: int, adapting: bool) -> Fitting:
     shape, size = run.recipe.model, SIZES[run.recipe.model.size]
+    if shape.start_from:  # a small model's learning rate would ruin a large one
+        width = Weights.load(model.weights[0]).config["dim-emb"]
+        size = min(SIZES.values(), key=lambda size: abs(size.width - width))
     budget = run.recipe.adaptation if adapting else run.recipe.training
     phase = size.adaptation if adapting else size.training
     # One limit given alone is the only limit.

@@ -32,6 +32,7 @@ def _pair(value: str) -> str:
         raise ValueError(str(error)) from None
 
 
+_ANY_CASE = BeforeValidator(lambda value: str(value).lower())
 Share = Annotated[float, Field(ge=0, le=1)]
 Name = Annotated[str, Field(pattern=r"^\w[\w .,+=<>≥-]*$", coerce_numbers_to_str=True)]
 
@@ -87,7 +88,7 @@ class Cleaning(Section):
 
 
 class ModelShape(Section):
-    size: Literal["tiny", "small", "base", "big"] = "tiny"
+    size: Annotated[Literal["tiny", "small", "base", "big"], _ANY_CASE] = "tiny"
     start_from: str | None = None
     pieces: Annotated[int, Field(ge=400)] | None = None
     joint_vocabulary: bool = True
@@ -109,7 +110,7 @@ class Budget(Section):
 
 
 class Factors(Section):
-    combine: Literal["sum", "concat", "none"] = "sum"
+    combine: Annotated[Literal["sum", "concat", "none"], _ANY_CASE] = "sum"
     width: PositiveInt = 8
     lowest_threshold: Share = 0.2
     phrases: Share = 0.2

@@ -57,6 +57,7 @@ _CODES = rf"""
        | /(?:{_NAME}|\d{{1,2}}) \s*> (?P<close>) )
   | &(?:[A-Za-z][A-Za-z\d]{{1,30}}|\#\d{{1,7}}|\#[xX][\da-fA-F]{{1,6}}); (?P<literal_entity>)
   | \\[nrt](?![a-z]) (?P<literal_escape>)
+  | \x1b\[[\d;]{{0,30}}m (?P<literal_colour>)
   | \t(?:(?:(?:Ctrl|Alt|Shift|Cmd)\+){{1,3}}\w+|F\d\d?)\Z (?P<literal_shortcut>)
   | [{_BREAK}][ {_BREAK}]* (?P<break>)
   | [{_RESERVED}] (?P<literal>)

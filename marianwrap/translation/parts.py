@@ -66,10 +66,8 @@ def _fitted(
     text = segment.text
 
     def is_margin(at: int) -> bool:
-        char = text[at]
-        return char.isspace() or bool(
-            MASK.match(char) and segment.codes[mask_index(char)].kind == "break"
-        )
+        code = segment.codes[mask_index(text[at])] if MASK.match(text[at]) else None
+        return code.kind == "break" or code.text.startswith("\x1b[") if code else text[at].isspace()
 
     first = next((at for at in range(start, end) if not is_margin(at)), end)
     last = next((at + 1 for at in range(end - 1, first - 1, -1) if not is_margin(at)), first)

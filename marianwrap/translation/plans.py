@@ -1,5 +1,7 @@
 """A segment taken apart for the model, and put together again from the parts' translations."""
 
+import re
+import unicodedata
 from collections.abc import Mapping
 
 from marianwrap.models.folder import Model
@@ -11,6 +13,8 @@ from marianwrap.text.words import is_unspaced
 from marianwrap.translation.decoding import Decoded
 from marianwrap.translation.parts import Part, cut
 from marianwrap.translation.result import Translation
+
+_JOINING_SPACE = re.compile(r"(?<=[^\W\d])[\u00a0\u202f](?=[^\W\d])")
 
 
 class Plan:
@@ -37,7 +41,10 @@ class _Text:
     def __init__(self, text: str, glossary: Glossary | None, model: Model) -> None:
         self._text, self._pair = text, model.pair
         self._label = take_accelerator(text, model.pair.source)
-        self._masked = mask(self._label.text)
+        masked = mask(self._label.text)
+        # Decomposed accents, and words joined by no-break spaces, would be new words to the model.
+        plain = _JOINING_SPACE.sub(" ", unicodedata.normalize("NFC", masked.text))
+        self._masked = masked._replace(text=plain)
         terms = glossary.find(self._masked.text) if glossary else []
         self.pieces = [piece for piece in cut(self._masked, terms, model) if piece != ""]
 
@@ -52,7 +59,7 @@ class _Text:
                     target += " "
                 target += piece.finish(decoded[piece].text or "")
             previous = piece
-        if target == self._label.text:
+        if target == self._label.text or not any(isinstance(p, Part) for p in self.pieces):
             return self._text
         if len(self.pieces) > 1 and self._masked.codes:  # a tag may span sentences
             masked = mask_like(target, self._masked)

@@ -134,3 +134,8 @@ def test_no_process_has_threads_that_could_share_a_graph(model, fake_marian, tmp
     assert (tmp_path / "started").read_text().count("--cpu-threads 1 ") == 4
     spread.close()
     single.close()
+
+
+def test_a_long_translation_of_one_word_is_not_cut_off(model, decoder):
+    target = "Ouvrez le fichier et la page avec la carte dans le dossier"
+    assert best(model, decoder.decode([request(model, "Open", target)]))[0].startswith(target)

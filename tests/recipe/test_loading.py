@@ -34,7 +34,7 @@ def test_overridden_paths_are_relative_to_the_working_folder(write, tmp_path, mo
     (tmp_path / "here").mkdir()
     (tmp_path / "here" / "a.tsv").touch()
     monkeypatch.chdir(tmp_path / "here")
-    recipe = load_recipe(write(BASE), ["memory=a.tsv", "glossary=a.tsv", "model.size=base"])
+    recipe = load_recipe(write(BASE), ["memory=a.tsv", "glossary=a.tsv", "model.size=Base"])
     assert recipe.memory[0].path == recipe.glossary.files[0] == str(tmp_path / "here" / "a.tsv")
     assert (recipe.corpus[0].path, recipe.model.size) == (str(tmp_path / "a.tsv"), "base")
 

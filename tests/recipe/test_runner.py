@@ -207,3 +207,22 @@ def test_cores_that_do_not_divide_the_model_are_cut_to_a_power_of_two(copied, ca
     overrides = {"training.updates": 3, "training.marian.cpu-threads": 13}
     assert ran(copied, overrides=overrides, until="train")[-1] == "train"
     assert "among 13 devices, and uses 8" in caplog.text
+
+
+def test_each_subset_gets_a_threshold_and_dev_can_join_the_memory(copied, toy_model):
+    rows = (copied / "corpus.tsv").read_text().splitlines(keepends=True)
+    for name, start in ("item", 400), ("text", 420), ("more", 410):
+        (copied / f"{name}.tsv").write_text("".join(rows[start : start + 20]))
+    overrides = {
+        "model.start_from": toy_model,
+        "factors.combine": "none",
+        "corpus": copied / "memory.tsv",
+        "split": None,
+        "dev": [{"path": str(copied / f"{n}.tsv"), "subset": n.upper()} for n in ("item", "text")],
+        "test": {"path": str(copied / "more.tsv"), "subset": "ITEM"},
+        "tuning": {"scores": ["edit", "idf"], "dev_joins_memory": True},
+    }
+    results = run_recipe(copied / "toy.yaml", copied / "run", overrides).results
+    assert results["tuning"]["thresholds"].keys() == {"all", "ITEM", "TEXT"}
+    assert results["subsets"]["ITEM"]["segments"] == 20
+    assert results["systems"]["memory-threshold"]["origins"] == {"memory": 20}

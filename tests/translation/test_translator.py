@@ -44,6 +44,8 @@ def children():
         ("Open the file. Close the page.", "Ouvrez le fichier. Fermez la page."),
         ("Open the file.\n\n  Close the page.\n", "Ouvrez le fichier.\n\n  Fermez la page.\n"),
         ("Open the file.\u2028Close the page.", "Ouvrez le fichier.\u2028Fermez la page."),
+        ("Open\u00a0the\u00a0file.", "Ouvrez le fichier."),
+        ("Open the file \x1b[1;32m.", "Ouvrez le fichier \x1b[1;32m."),
         ("Open the file {name}.", "Ouvrez le fichier {name}."),
         ('Open the <a href="x">page</a>.', 'Ouvrez la <a href="x">page</a>.'),
         ("Open the file 👍🏽.", "Ouvrez le fichier 👍🏽."),
@@ -58,6 +60,11 @@ def children():
 def test_translations(translator, source, target):
     result = translator.translate(source)
     assert (result.source, result.target, result.origin) == (source, target, "model")
+
+
+def test_decomposed_accents_translate_as_composed_ones(translator):
+    one, other = translator.translate(["Open the fenêtre.", "Open the fene\u0302tre."])
+    assert one.target == other.target
 
 
 def test_an_accelerator_is_put_back_once(translator):
