@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,7 @@ from marianwrap.outputs import write_text
 _UPDATE = re.compile(r"Up\. (\d+) : Sen\..*?: Cost ([\d.]+).*?: ([\d.]+) words/s")
 _VALIDATION = re.compile(r"\[valid\].*? Up\. (\d+) : ce-mean-words : ([\d.]+)")
 _UNEVEN = "all shards must have the same size"
+_ATTEMPTS = 8
 _PR_SET_PDEATHSIG = 1
 
 _log = logging.getLogger(__name__)
@@ -59,30 +61,35 @@ def train(
     clock = folder / "seconds"
     spent = float(clock.read_text()) if clock.exists() and (folder / CHECKPOINT).exists() else 0.0
     budget = minutes * 60 if minutes else float("inf")
-    for attempts_left in (3, 2, 1, 0) if spent < budget else ():
+    for attempt in count(1) if spent < budget else ():
         write_config(folder / "train.yml", config)
         try:
             _run(marian, folder, int(config["after"].rstrip("u")), spent, budget, on_update)
             break
         except MarianError as error:
-            if not attempts_left or _UNEVEN not in str(error):
+            if _UNEVEN not in str(error) or _device_count(config) == 1:
                 raise
-            config = _evenly_shared(config)
+            config = _evenly_shared(config, halve=attempt >= _ATTEMPTS)
     losses = list(read_curve(folder).validation.values())
     best = folder / f"{CHECKPOINT}.best-ce-mean-words.npz"
     # While validation still improves, the updates since the last one are worth having.
     return best if losses and losses[-1] > min(losses) and best.exists() else folder / CHECKPOINT
 
 
-def _evenly_shared(config: dict[str, Any]) -> dict[str, Any]:
+def _device_count(config: dict[str, Any]) -> int:
+    return len(config.get("devices", ())) or int(config["cpu-threads"])
+
+
+def _evenly_shared(config: dict[str, Any], halve: bool) -> dict[str, Any]:
     """Marian aborts unless its devices divide the weights evenly, as a power of two always does.
 
-    A race at its start-up gives the same abort now and then, and another attempt gets past that.
+    On a busy machine, a race at its start-up gives the same abort. Another attempt usually gets
+    past that, and a single device always does.
     """
-    count = len(config.get("devices", ())) or config["cpu-threads"]
-    even = 1 << (min(count, 64).bit_length() - 1)
-    if even < count:
-        _log.warning("Marian cannot share this model among %d devices, and uses %d", count, even)
+    devices = _device_count(config)
+    even = 1 << (min(devices - halve, 64).bit_length() - 1)
+    if even < devices:
+        _log.warning("Marian cannot share this model among %d devices, and uses %d", devices, even)
     if "devices" in config:
         return config | {"devices": config["devices"][:even]}
     return config | {"cpu-threads": even}

@@ -226,3 +226,12 @@ def test_each_subset_gets_a_threshold_and_dev_can_join_the_memory(copied, toy_mo
     assert results["tuning"]["thresholds"].keys() == {"all", "ITEM", "TEXT"}
     assert results["subsets"]["ITEM"]["segments"] == 20
     assert results["systems"]["memory-threshold"]["origins"] == {"memory": 20}
+
+
+def test_a_start_up_race_that_persists_ends_in_training_on_one_core(copied, fake_marian):
+    abort = "echo 'Error: presently, all shards must have the same size'; exit 1"
+    unless_alone = f'grep -q "cpu-threads: 1" "$2" || {{ {abort}; }}'
+    marian = fake_marian(train=f"case $1 in --config) {unless_alone};; esac; exec REAL")
+    overrides = {"training.updates": 3, "training.marian.cpu-threads": 4}
+    assert ran(copied, overrides=overrides, until="train", marian=marian)[-1] == "train"
+    assert (copied / "run/train/train.log").read_text().count("same size") == 9
