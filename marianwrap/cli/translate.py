@@ -129,8 +129,8 @@ def _run(
     translator: "Translator", source: Path | None, output: Path | None, tally: _Tally
 ) -> list[str]:
     """Returns why files of a folder were refused."""
+    from marianwrap.formats.files import create_text
     from marianwrap.formats.plain import read_lines
-    from marianwrap.outputs import write_lines
     from marianwrap.translation.documents import check_kind, translate_document, translate_folder
 
     def line(result: "Translation") -> str:
@@ -143,7 +143,8 @@ def _run(
     if source and output:
         translate_document(translator, source, output, tally.add)
     elif output:
-        write_lines(output, map(line, translator.stream(read_lines(None))))
+        with create_text(output) as file:
+            file.writelines(f"{line(result)}\n" for result in translator.stream(read_lines(None)))
     else:
         if source:
             check_kind(source)

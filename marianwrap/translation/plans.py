@@ -12,7 +12,7 @@ from marianwrap.text.masking import intact, mask, mask_like, restore, unmask
 from marianwrap.text.words import is_unspaced
 from marianwrap.translation.decoding import Decoded
 from marianwrap.translation.parts import Part, cut
-from marianwrap.translation.result import Translation
+from marianwrap.translation.result import Origin, Translation
 
 _JOINING_SPACE = re.compile(r"(?<=[^\W\d])[\u00a0\u202f](?=[^\W\d])")
 
@@ -31,8 +31,10 @@ class Plan:
             return Translation(self._source, self._source, "failed", warnings=warnings)
         targets = [text.joined(decoded) for text in self._texts]
         target = self._message.rebuild(targets) if self._message else targets[0]
-        origin = "model" if self.parts else "copied"
-        return Translation(self._source, target, origin, warnings=warnings)  # type: ignore[arg-type]
+        if any(text.unreadable for text in self._texts):
+            warnings.append("left untranslated: the model has never seen these letters")
+        origin: Origin = "model" if self.parts else "copied"
+        return Translation(self._source, target, origin, warnings=warnings)
 
 
 class _Text:
@@ -47,6 +49,9 @@ class _Text:
         self._masked = masked._replace(text=plain)
         terms = glossary.find(self._masked.text) if glossary else []
         self.pieces = [piece for piece in cut(self._masked, terms, model) if piece != ""]
+        self._has_parts = any(isinstance(piece, Part) for piece in self.pieces)
+        self._has_terms = bool(terms)
+        self.unreadable = not (self._has_parts or terms) and any(map(str.isalpha, plain))
 
     def joined(self, decoded: Mapping[Part, Decoded]) -> str:
         target, previous = "", None
@@ -59,7 +64,7 @@ class _Text:
                     target += " "
                 target += piece.finish(decoded[piece].text or "")
             previous = piece
-        if target == self._label.text or not any(isinstance(p, Part) for p in self.pieces):
+        if target == self._label.text or not (self._has_parts or self._has_terms):
             return self._text
         if len(self.pieces) > 1 and self._masked.codes:  # a tag may span sentences
             masked = mask_like(target, self._masked)

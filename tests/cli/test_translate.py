@@ -1,3 +1,4 @@
+import gzip
 import json
 import subprocess
 import sys
@@ -74,3 +75,8 @@ def test_a_mistake_gets_a_message_and_loses_nothing(cli, toy_model, tmp_path, ar
     assert "Traceback" not in ran.stderr
     assert (tmp_path / "kept.txt").read_text() == "kept\n"
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_standard_input_goes_compressed_to_a_compressed_name(cli, toy_model, tmp_path):
+    cli("translate", "--model", toy_model, "-o", tmp_path / "out.gz", stdin="Open the file.\n")
+    assert gzip.decompress((tmp_path / "out.gz").read_bytes()) == b"Ouvrez le fichier.\n"

@@ -60,3 +60,8 @@ def test_a_recipe_can_start_from_an_opus_model(shared, toy_recipe, tmp_path):
     assert "import" in ran.stages
     assert "train" not in ran.stages
     assert ran.results["sets"]["all"]["scores"]["terms"]["term_coverage"] == 1
+
+
+def test_a_segment_that_is_only_an_unspellable_term_gets_that_term(opus):
+    glossary = Glossary.from_pairs([("city", "東京")], pair="en-fr")
+    assert opus.translate("city", glossary).target == "東京"

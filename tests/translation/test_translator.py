@@ -252,3 +252,9 @@ def test_bad_arguments(translator):
         translator.translate("a " * 10**6)
     with pytest.raises(InputError, match="glossary is for en-de"):
         translator.translate("a", Glossary.from_pairs([("a", "b")], pair="en-de"))
+
+
+def test_text_in_letters_that_the_model_lacks_is_not_passed_over_in_silence(translator):
+    result = translator.translate("Привет мир")
+    assert (result.target, result.origin) == ("Привет мир", "copied")
+    assert "left untranslated" in result.warnings[0]
